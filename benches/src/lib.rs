@@ -1,0 +1,1 @@
+//! Wobble's benchmark scenes, frame timing and float baseline.

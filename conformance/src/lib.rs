@@ -1,0 +1,1 @@
+//! Wobble's conformance suite: cases, frame diffs and reports.

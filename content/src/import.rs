@@ -1,0 +1,71 @@
+//! Reads a model, level or map of any supported format.
+
+use serde::{Deserialize, Serialize};
+use wobble_core::math::Fixed;
+use wobble_core::model::Model;
+
+use crate::files::Files;
+use crate::{Error, Result};
+
+/// Choices that change what a file becomes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ImportOptions {
+    /// Map units in a metre.
+    pub units_per_metre: Fixed,
+    /// Treats an OBJ or glTF file as a level: subdivided, welded and freed of T-junctions. A map always is one.
+    pub level: bool,
+    /// The longest edge, in metres, that a level keeps.
+    pub max_edge: Fixed,
+    /// Bakes a level's own lights into the parts that have no vertex colours.
+    pub bake: bool,
+    /// Lights each pixel where a material has a normal, specular or ORM map.
+    pub per_pixel: bool,
+    /// Blends the materials that ask for it, in place of testing their alpha.
+    pub blend: bool,
+}
+
+impl Default for ImportOptions {
+    fn default() -> Self {
+        Self {
+            units_per_metre: Fixed::int(32),
+            level: false,
+            max_edge: Fixed::ONE,
+            bake: true,
+            per_pixel: false,
+            blend: false,
+        }
+    }
+}
+
+/// A model with what was learned while reading it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Imported {
+    /// The model.
+    pub model: Model,
+    /// What the file itself holds.
+    pub facts: Facts,
+    /// Problems that a stand-in or an omission got around.
+    pub warnings: Vec<Error>,
+}
+
+/// What a file holds, in its own units, before any subdivision.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Facts {
+    /// Triangles.
+    pub triangles: u64,
+    /// The lowest and highest corner around them, if there are any.
+    pub bounds: Option<[[f64; 3]; 2]>,
+    /// A map's entities.
+    pub entities: Option<u64>,
+    /// A map's brushes.
+    pub brushes: Option<u64>,
+}
+
+/// Told the name of a slow stage, the steps done and the steps in all.
+pub type Progress<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
+
+/// Reads the model at `path`, by its extension.
+pub fn import(files: &dyn Files, path: &str, _options: &ImportOptions, _progress: Progress) -> Result<Imported> {
+    Err(Error::new(files.label(path), "this is not a kind of model that Wobble reads"))
+}

@@ -1,0 +1,10 @@
+//! Turns bytes into `wobble-core` values. It knows no renderers or windows.
+//!
+//! Every reader checks its input here and returns a valid value or an [`Error`] with the file and the place.
+
+mod error;
+pub use error::{Error, Result};
+
+pub mod files;
+
+pub mod import;

@@ -1,0 +1,1 @@
+//! Cuts geometry into clusters.

@@ -1,0 +1,1 @@
+//! A running Wobble game: tick loop, story, panels, mixer, saves and replays.

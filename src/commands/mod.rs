@@ -1,0 +1,49 @@
+//! The command line. Results go to standard output and everything else to standard error.
+
+mod options;
+
+mod render;
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// A PS1-style 3D engine whose software and GPU renderers draw the same picture, bit for bit.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: options::Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Render),
+}
+
+/// How a command that ran to its end went.
+pub enum Outcome {
+    /// Exit code 0.
+    Success,
+    /// A check found a difference or a problem: exit code 1.
+    Problem,
+}
+
+/// Runs the command that the program's arguments name.
+pub fn run() -> Result<Outcome> {
+    let Arguments { command, shared } = Arguments::parse();
+    match command {
+        Command::Render(command) => command.run(&shared),
+    }
+}
+
+/// Writes a result to standard output. A reader that has gone, such as `head`, is no error.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    match writeln!(io::stdout().lock(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

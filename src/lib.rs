@@ -1,0 +1,9 @@
+//! Wobble: a PS1-style 3D game engine whose software and GPU renderers draw the same picture, bit for bit.
+
+pub use wobble_content as content;
+pub use wobble_core::{asset, math, model, picture};
+pub use wobble_gpu as gpu;
+pub use wobble_softraster as softraster;
+
+mod subject;
+pub use subject::Subject;
