@@ -6,6 +6,8 @@
 
 pub mod asset;
 
+pub mod input;
+
 pub mod math;
 
 pub mod model;
