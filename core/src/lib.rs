@@ -6,6 +6,8 @@
 
 pub mod asset;
 
+pub mod bvh;
+
 pub mod input;
 
 pub mod math;
