@@ -16,4 +16,6 @@ pub mod model;
 
 pub mod names;
 
+pub mod physics;
+
 pub mod picture;

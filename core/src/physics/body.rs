@@ -1,0 +1,79 @@
+//! Spheres and boxes that fall, bounce, slide, stack and sleep.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Footing, Layers, Owner, Shape, Solid};
+use crate::math::{Angle, Fixed, Vec3};
+
+/// A body sleeps when it and everything around it have been still for this many ticks.
+pub(super) const TICKS_TO_SLEEP: u8 = 10;
+
+/// The `body` component. Its position is the middle of its shape. A box stays upright: it does not tumble.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Body {
+    /// Its shape.
+    pub shape: Shape,
+    /// Kilograms.
+    pub mass: Fixed,
+    /// The share of its speed, 0 to 1, that it keeps in a bounce.
+    pub bounce: Fixed,
+    /// The coefficient of friction, 0 to 4. A sphere rolls, and so feels an eighth of it.
+    pub friction: Fixed,
+    /// Its downward acceleration in m/s².
+    pub gravity: Fixed,
+    /// What it is.
+    pub layers: Layers,
+    /// What it collides with.
+    pub hits: Layers,
+    /// Metres a second, up to 128, without what it rides.
+    pub velocity: Vec3,
+    /// State: ticks for which it has been still, up to those that put it to sleep.
+    pub still: u8,
+    /// State: a fingerprint of what was around it when it was last still. A change wakes it.
+    pub surroundings: u32,
+    /// State: the mesh under it, or under the stack that it is in.
+    pub footing: Option<Footing>,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            shape: Shape::Box(Vec3::ONE),
+            mass: Fixed::int(20),
+            bounce: Fixed::lit("0.2"),
+            friction: Fixed::HALF,
+            gravity: Fixed::lit("9.8"),
+            layers: Layers::BODY,
+            hits: Layers::ALL,
+            velocity: Vec3::ZERO,
+            still: 0,
+            surroundings: 0,
+            footing: None,
+        }
+    }
+}
+
+impl Body {
+    /// Whether it is at rest and costs next to nothing. It wakes when it is given a velocity or a neighbour moves.
+    pub fn is_asleep(&self) -> bool {
+        self.still >= TICKS_TO_SLEEP
+    }
+
+    /// Its solid at `centre`, stretched by `scale` and turned by `yaw`.
+    pub fn solid(&self, owner: Owner, centre: Vec3, yaw: Angle, scale: Vec3) -> Solid {
+        Solid { hits: self.hits, loose: true, ..Solid::new(owner, self.shape.scaled(scale), centre, yaw, self.layers) }
+    }
+
+    /// Lets a character of some `strength` push it at `velocity`. The heavier it is, the slower it goes.
+    pub fn shove(&mut self, velocity: Vec3, strength: Fixed) {
+        let Some(direction) = velocity.normalize() else { return };
+        let speed = velocity.length() * (strength / (strength + self.mass.max(Fixed::EPSILON)));
+        self.velocity += direction * (speed - self.velocity.dot(direction)).max(Fixed::ZERO);
+    }
+
+    /// Forgets its motion and its footing, as after a teleport.
+    pub fn halt(&mut self) {
+        (self.velocity, self.still, self.footing) = (Vec3::ZERO, 0, None);
+    }
+}

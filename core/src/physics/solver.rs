@@ -1,0 +1,150 @@
+//! Turns contacts into velocities, by sequential impulses.
+//!
+//! It keeps nothing between ticks. Stacks stand all the same, because the last pass goes from the bottom up and
+//! treats whatever is already held up as immovable.
+
+use super::nearby::SKIN;
+use super::wide::{WHOLE, Wide, part, share};
+use super::{Body, Footing, Shape, TICKS_PER_SECOND};
+use crate::math::Fixed;
+
+const PASSES: usize = 3;
+/// Slower impacts than this do not bounce, so things come to rest.
+const BOUNCE_SPEED: i64 = 1 << 16;
+/// A contact whose normal has this much Y holds a body up.
+pub(super) const HOLDING: i64 = WHOLE * 6 / 10;
+
+/// One solid during a tick. The default is one that nothing moves.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Motion {
+    pub velocity: Wide,
+    /// A move out of overlaps, kept apart from the velocity so that it adds no energy.
+    pub shift: Wide,
+    /// 0 if it is not moved in this tick.
+    pub mass: i64,
+    /// As Q2.30.
+    pub bounce: i64,
+    /// As Q2.30, or `None` to take the other party's.
+    pub friction: Option<i64>,
+    pub is_held: bool,
+    pub touches_solid: bool,
+    pub footing: Option<Footing>,
+}
+
+impl Motion {
+    /// A body's motion, without mass until it is known to be awake.
+    pub fn of(body: &Body) -> Self {
+        let friction = body.friction.wide().clamp(0, 4 << 16) << 14;
+        Self {
+            velocity: body.velocity.into(),
+            bounce: body.bounce.clamp(Fixed::ZERO, Fixed::ONE).wide() << 14,
+            friction: Some(if matches!(body.shape, Shape::Sphere(_)) { friction / 8 } else { friction }),
+            footing: body.footing,
+            ..Self::default()
+        }
+    }
+
+    /// The speed at which to leave a surface that was hit at `speed`.
+    pub fn rebound(speed: i64, bounce: i64) -> i64 {
+        if speed > BOUNCE_SPEED { part(speed, bounce) } else { 0 }
+    }
+}
+
+/// Two motions that must not close by more than the room between them. Impulses are changes of relative velocity.
+pub(super) struct Contact {
+    upper: usize,
+    lower: usize,
+    /// From the lower to the upper.
+    normal: Wide,
+    /// The upper's Q2.30 share of an impulse; the lower takes the rest.
+    share: i64,
+    friction: i64,
+    /// How far they may close in this tick; negative if they overlap.
+    room: i64,
+    rebound: i64,
+    push: i64,
+    grip: Wide,
+    /// Where it comes in the passes.
+    order: i64,
+}
+
+impl Contact {
+    /// The contact of two motions, of which at least one has mass. `normal` points from the second to the first.
+    pub fn new(motions: &[Motion], [first, second]: [usize; 2], normal: Wide, room: i64, order: i64) -> Self {
+        let (upper, lower, normal) = if normal.y < 0 { (second, first, -normal) } else { (first, second, normal) };
+        let (a, b) = (&motions[upper], &motions[lower]);
+        let share = if b.mass == 0 { WHOLE } else { i64::from(a.mass != 0) * share(b.mass, a.mass + b.mass) };
+        let friction = a.friction.into_iter().chain(b.friction).min().unwrap_or(0);
+        let rebound = Motion::rebound((b.velocity - a.velocity).along(normal), a.bounce.max(b.bounce));
+        Self { upper, lower, normal, share, friction, room, rebound, push: 0, grip: Wide::ZERO, order }
+    }
+
+    #[inline(always)]
+    fn relative(&self, motions: &[Motion]) -> Wide {
+        motions[self.upper].velocity - motions[self.lower].velocity
+    }
+
+    #[inline(always)]
+    fn apply(&self, motions: &mut [Motion], impulse: Wide) {
+        if self.share == WHOLE {
+            motions[self.upper].velocity += impulse;
+        } else {
+            let upper = impulse * self.share;
+            motions[self.upper].velocity += upper;
+            motions[self.lower].velocity -= impulse - upper;
+        }
+    }
+
+    #[inline]
+    fn solve(&mut self, motions: &mut [Motion]) {
+        let relative = self.relative(motions);
+        let parting = relative.along(self.normal);
+        let push = (self.push - parting - self.room.max(0) * TICKS_PER_SECOND).max(0);
+        if push == 0 && self.push == 0 {
+            return;
+        }
+        let grip = (self.grip - relative + self.normal * parting).at_most(part(push.min(1 << 28), self.friction));
+        self.apply(motions, self.normal * (push - self.push) + grip - self.grip);
+        (self.push, self.grip) = (push, grip);
+    }
+}
+
+/// Gives `motions` the velocities and shifts with which to move in this tick.
+pub(super) fn solve(contacts: &mut [Contact], motions: &mut [Motion]) {
+    contacts.sort_by_key(|contact| contact.order);
+    // A body that touches only one fixed thing is solved by the last pass alone.
+    let mut counts = vec![0u32; motions.len()];
+    for contact in &*contacts {
+        counts[contact.upper] += 1;
+        counts[contact.lower] += 1;
+    }
+    let is_coupled = |index: usize| counts[index] > 1 && motions[index].mass != 0;
+    let coupled: Vec<_> =
+        (0..contacts.len()).filter(|&at| is_coupled(contacts[at].upper) || is_coupled(contacts[at].lower)).collect();
+    for _ in 0..PASSES {
+        coupled.iter().for_each(|&at| contacts[at].solve(motions));
+    }
+    for contact in contacts {
+        let Motion { is_held, mass, footing, .. } = motions[contact.lower];
+        let holds = contact.normal.y >= HOLDING && contact.share != 0 && (is_held || mass == 0);
+        if holds && contact.room <= SKIN {
+            contact.share = WHOLE;
+            let upper = &mut motions[contact.upper];
+            (upper.is_held, upper.footing) = (true, upper.footing.or(footing));
+        }
+        contact.solve(motions);
+        if contact.room < -SKIN / 2 {
+            let shift = contact.normal * (-contact.room / 3 + 1);
+            motions[contact.upper].shift += shift * contact.share;
+            motions[contact.lower].shift -= shift * (WHOLE - contact.share);
+        }
+    }
+}
+
+/// After the move: what has now met stops closing, or bounces.
+pub(super) fn bounce(contacts: &[Contact], motions: &mut [Motion]) {
+    for contact in contacts.iter().filter(|contact| contact.push > 0 && (contact.rebound > 0 || contact.room > 0)) {
+        let short = contact.rebound - contact.relative(motions).along(contact.normal);
+        contact.apply(motions, contact.normal * short.max(0));
+    }
+}
