@@ -4,8 +4,12 @@ use serde::{Deserialize, Serialize};
 use wobble_core::math::Fixed;
 use wobble_core::model::Model;
 
-use crate::files::Files;
-use crate::{Error, Result};
+use crate::files::{Files, extension};
+pub use crate::fit::Fit;
+use crate::{Error, Result, obj};
+
+/// The most triangles in an OBJ or glTF file, every instance counted.
+pub const MAX_TRIANGLES: u64 = 1 << 24;
 
 /// Choices that change what a file becomes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -23,6 +27,8 @@ pub struct ImportOptions {
     pub per_pixel: bool,
     /// Blends the materials that ask for it, in place of testing their alpha.
     pub blend: bool,
+    /// Moves and scales a model that Q16.16 cannot hold well, as [`Imported::fit`] then says. A level never is.
+    pub fit: bool,
 }
 
 impl Default for ImportOptions {
@@ -34,6 +40,7 @@ impl Default for ImportOptions {
             bake: true,
             per_pixel: false,
             blend: false,
+            fit: false,
         }
     }
 }
@@ -45,6 +52,8 @@ pub struct Imported {
     pub model: Model,
     /// What the file itself holds.
     pub facts: Facts,
+    /// The map from the file's space to the model's.
+    pub fit: Fit,
     /// Problems that a stand-in or an omission got around.
     pub warnings: Vec<Error>,
 }
@@ -66,6 +75,12 @@ pub struct Facts {
 pub type Progress<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 /// Reads the model at `path`, by its extension.
-pub fn import(files: &dyn Files, path: &str, _options: &ImportOptions, _progress: Progress) -> Result<Imported> {
-    Err(Error::new(files.label(path), "this is not a kind of model that Wobble reads"))
+pub fn import(files: &dyn Files, path: &str, options: &ImportOptions, _progress: Progress) -> Result<Imported> {
+    match extension(path).as_str() {
+        "obj" => obj::read(files, path, options),
+        _ => Err(Error::new(
+            files.label(path),
+            "this is not a kind of model that Wobble reads: .obj, .gltf, .glb or .map",
+        )),
+    }
 }

@@ -8,3 +8,10 @@ pub use error::{Error, Result};
 pub mod files;
 
 pub mod import;
+
+mod fit;
+pub mod images;
+mod obj;
+mod surface;
+#[cfg(test)]
+mod testing;

@@ -1,7 +1,10 @@
 //! The command line. Results go to standard output and everything else to standard error.
 
+mod look;
 mod options;
 
+mod convert;
+mod inspect;
 mod render;
 
 use std::io::{self, Write};
@@ -22,6 +25,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Render),
+    Inspect(inspect::Inspect),
+    Convert(convert::Convert),
 }
 
 /// How a command that ran to its end went.
@@ -37,6 +42,8 @@ pub fn run() -> Result<Outcome> {
     let Arguments { command, shared } = Arguments::parse();
     match command {
         Command::Render(command) => command.run(&shared),
+        Command::Inspect(command) => command.run(&shared),
+        Command::Convert(command) => command.run(&shared),
     }
 }
 

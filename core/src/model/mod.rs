@@ -37,6 +37,11 @@ pub struct Model {
 }
 
 impl Model {
+    /// The index of the clip with this name, in any letter case if none has it exactly, or with this number from 0.
+    pub fn clip_named(&self, name: &str) -> Result<u32, String> {
+        find_clip(self.clips.iter().map(|clip| clip.name.as_str()), name).map(|index| index as u32)
+    }
+
     /// For each node, the map from its space to the model's, at rest.
     pub fn rest_transforms(&self) -> Vec<Affine> {
         let mut maps = Vec::<Affine>::with_capacity(self.nodes.len());
@@ -58,4 +63,15 @@ impl Model {
         }
         bounds
     }
+}
+
+/// Where `name` is among the `names` of clips, or a message that suggests the nearest.
+pub fn find_clip<'a>(names: impl ExactSizeIterator<Item = &'a str> + Clone, name: &str) -> Result<usize, String> {
+    let exact = names.clone().position(|known| known == name);
+    let alike = || names.clone().position(|known| known.eq_ignore_ascii_case(name));
+    let numbered = || name.parse().ok().filter(|&index| index < names.len());
+    exact.or_else(alike).or_else(numbered).ok_or_else(|| match names.len() {
+        0 => format!("there is no clip `{name}`: the file has no animation"),
+        _ => crate::names::unknown("clip", name, names.clone()),
+    })
 }

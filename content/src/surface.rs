@@ -1,0 +1,102 @@
+//! Normals, tangents and colours for vertices, from the floating-point numbers of a file.
+
+use wobble_core::asset::{Direction, Geometry, Rgb, Shade};
+
+pub(crate) type Point = [f64; 3];
+
+#[inline]
+pub(crate) fn add(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+#[inline]
+pub(crate) fn sub(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+#[inline]
+pub(crate) fn scaled(a: Point, factor: f64) -> Point {
+    [a[0] * factor, a[1] * factor, a[2] * factor]
+}
+
+#[inline]
+pub(crate) fn dot(a: Point, b: Point) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+#[inline]
+pub(crate) fn cross(a: Point, b: Point) -> Point {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+/// The normal of a polygon, concave or not, as long as twice its area.
+#[inline]
+pub(crate) fn area_normal(corners: &[Point]) -> Point {
+    let edge = |corner| sub(corner, corners[0]);
+    corners[1..].windows(2).fold([0.0; 3], |sum, pair| add(sum, cross(edge(pair[0]), edge(pair[1]))))
+}
+
+/// The direction of `vector`; none for the zero vector.
+#[inline]
+pub(crate) fn direction(vector: Point) -> Direction {
+    let unit = scaled(vector, 127.0 / dot(vector, vector).sqrt());
+    Direction([0, 1, 2].map(|axis| (unit[axis] + 0.5_f64.copysign(unit[axis])) as i8))
+}
+
+/// The factor for a colour whose white is 1. Brighter channels count as 1.
+#[inline]
+pub(crate) fn shade(colour: Point) -> Shade {
+    Shade(colour.map(|channel| (channel.clamp(0.0, 1.0) * 128.0 + 0.5) as u8))
+}
+
+/// The bytes for a colour whose white is 1.
+pub(crate) fn rgb(colour: Point) -> Rgb {
+    Rgb(colour.map(|channel| (channel * 255.0 + 0.5) as u8))
+}
+
+/// Gives each vertex the direction in which U grows, for a normal map whose green points up the image.
+pub(crate) fn add_tangents(geometry: &mut Geometry) {
+    let mut sums = vec![[[0.0; 3]; 2]; geometry.vertices.len()];
+    for triangle in &geometry.triangles {
+        let corners = triangle.map(|index| &geometry.vertices[index as usize]);
+        let [p, q, r] = corners.map(|vertex| vertex.position.wide().map(|c| c as f64));
+        let [a, b, c] = corners.map(|vertex| vertex.uv.map(|c| c.to_f64()));
+        let (u, v) = ([b[0] - a[0], c[0] - a[0]], [b[1] - a[1], c[1] - a[1]]);
+        let sign = (u[0] * v[1] - u[1] * v[0]).signum();
+        let along = |w: [f64; 2]| scaled(sub(scaled(sub(q, p), w[1]), scaled(sub(r, p), w[0])), sign);
+        for &index in triangle {
+            let [right, up] = &mut sums[index as usize];
+            (*right, *up) = (add(*right, along(v)), add(*up, along(u)));
+        }
+    }
+    for (vertex, [right, up]) in geometry.vertices.iter_mut().zip(sums) {
+        let normal = vertex.normal.0.map(f64::from);
+        let tangent = cross(cross(normal, right), normal);
+        vertex.tangent = direction(tangent);
+        vertex.mirrored = dot(cross(normal, tangent), up) < 0.0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wobble_core::asset::Vertex;
+    use wobble_core::math::{Fixed, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn tangents_follow_u_and_notice_a_mirrored_map() {
+        for (sign, mirrored) in [(1, false), (-1, true)] {
+            let mut geometry = Geometry::default();
+            geometry.add_polygon([(0, 0), (1, 0), (0, 1)].map(|(x, y)| Vertex {
+                position: Vec3::int(x, y, 0),
+                uv: [Fixed::int(sign * x), Fixed::int(1 - y)],
+                normal: Direction([0, 0, 127]),
+                ..Vertex::default()
+            }));
+            add_tangents(&mut geometry);
+            let vertex = geometry.vertices[0];
+            assert_eq!((vertex.tangent, vertex.mirrored), (Direction([127 * sign as i8, 0, 0]), mirrored));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::{Value, json};
+use wobble::content::files::{Files, Folder, extension};
+use wobble::content::import::{ImportOptions, Imported, import};
+use wobble::content::{Error, images};
+
+use super::Outcome;
+use super::look::{Import, progress, warn};
+use super::options::Shared;
+
+/// Print the facts and problems of a file
+#[derive(Args)]
+pub struct Inspect {
+    /// A model, map, image, sprite sheet, material, sound or scene
+    file: PathBuf,
+    #[command(flatten)]
+    import: Import,
+}
+
+/// Named facts, in the order in which they are printed, and warnings.
+type Report = (Vec<(&'static str, Value)>, Vec<Error>);
+
+impl Inspect {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let (folder, path) = Folder::holding(&self.file)?;
+        let (facts, warnings) = match extension(&path).as_str() {
+            kind if images::EXTENSIONS.contains(&kind) => image(&folder, &path)?,
+            _ => {
+                let options = ImportOptions { fit: true, bake: false, ..self.import.options() };
+                model(import(&folder, &path, &options, &progress())?)
+            }
+        };
+        warn(&warnings);
+        let facts = facts.into_iter().filter(|(_, value)| !value.is_null());
+        if shared.json {
+            let warnings = ("warnings", warnings.iter().map(Error::to_string).collect());
+            super::print(format!("{:#}", facts.chain([warnings]).collect::<Value>()))?;
+        } else {
+            let lines = facts.map(|(name, value)| (name, plain(&value))).filter(|(_, text)| !text.is_empty());
+            super::print(lines.map(|(name, text)| format!("{name:<16}{text}")).collect::<Vec<_>>().join("\n"))?;
+        }
+        Ok(Outcome::Success)
+    }
+}
+
+fn image(files: &dyn Files, path: &str) -> Result<Report> {
+    let texture = images::read(files, path)?;
+    let facts = vec![
+        ("kind", json!("image")),
+        ("width", json!(texture.width())),
+        ("height", json!(texture.height())),
+        ("opaque", json!(texture.is_opaque())),
+    ];
+    Ok((facts, Vec::new()))
+}
+
+fn model(Imported { model, facts, warnings, .. }: Imported) -> Report {
+    let parts = model.nodes.iter().flat_map(|node| &node.parts).filter(|part| part.surface.is_drawn());
+    let drawn: usize = parts.map(|part| model.geometry[part.geometry as usize].triangles.len()).sum();
+    let textures = model.textures.iter().map(|texture| format!("{}x{}", texture.width(), texture.height()));
+    let facts = vec![
+        ("kind", json!(if facts.brushes.is_some() { "map" } else { "mesh" })),
+        ("triangles", json!(facts.triangles)),
+        ("triangles_drawn", json!(drawn)),
+        ("bbox_min", json!(facts.bounds.map(|[min, _]| min))),
+        ("bbox_max", json!(facts.bounds.map(|[_, max]| max))),
+        ("entities", json!(facts.entities)),
+        ("brushes", json!(facts.brushes)),
+        ("nodes", json!(model.nodes.len())),
+        ("lights", json!(model.nodes.iter().filter(|node| node.light.is_some()).count())),
+        ("cameras", json!(model.nodes.iter().filter(|node| node.camera.is_some()).count())),
+        ("materials", model.materials.iter().map(|(name, _)| name.as_str()).collect()),
+        ("textures", textures.collect()),
+        ("joints_per_skin", model.skins.iter().map(|skin| skin.joints.len()).collect()),
+        ("animations", model.clips.iter().map(|clip| clip.name.as_str()).collect()),
+        ("seconds", model.clips.iter().map(|clip| json!(clip.duration)).collect()),
+    ];
+    (facts, warnings)
+}
+
+/// A fact as people read it. Control characters in names are escaped, so they cannot steer the terminal.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) if !text.contains(char::is_control) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}

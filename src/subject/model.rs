@@ -1,0 +1,109 @@
+//! A bare model or map: lit so that its shape reads, and posed.
+
+use std::collections::BTreeMap;
+
+use wobble_core::asset::{Assets, Define, MaterialId, Rgb, Shade};
+use wobble_core::math::{Aabb, Fixed, Vec3};
+use wobble_core::model::{Appearance, Figure, Model, Playback, Pose};
+use wobble_core::picture::{Light, LightKind, Shot};
+
+/// A background that shows both black and white models.
+const BACKDROP: Rgb = Rgb([44, 52, 68]);
+/// The default light on faces that are turned away. With the key light, a face toward the camera has its own colour.
+const FILL: Shade = Shade([52; 3]);
+const KEY: Fixed = Fixed::lit("0.72");
+/// The way the key light shines, in the camera's axes: from over the left shoulder.
+const KEY_DIRECTION: Vec3 = Vec3::new(Fixed::lit("0.3"), Fixed::lit("-0.48"), Fixed::lit("-0.824"));
+
+pub struct ShownModel {
+    figure: Figure,
+    /// Whether some part has no light of its own.
+    needs_light: bool,
+    playback: Option<Playback>,
+    pose: Pose,
+    pub material: Option<MaterialId>,
+}
+
+impl ShownModel {
+    pub fn new(mut model: Model, assets: &mut Assets) -> Self {
+        let is_painted =
+            |geometry: &wobble_core::asset::Geometry| geometry.vertices.iter().any(|v| v.shade != Shade::NEUTRAL);
+        let painted: Vec<_> = model.geometry.iter().map(is_painted).collect();
+        let parts = model.nodes.iter_mut().flat_map(|node| &mut node.parts).filter(|part| part.surface.is_drawn());
+        let mut parts: Vec<_> = parts.collect();
+        parts.iter_mut().for_each(|part| part.baked |= painted[part.geometry as usize]);
+        let needs_light = model.probes.is_none() && parts.iter().any(|part| !part.baked);
+        // Lights add to baked colours, so these get twins of their materials that no light reaches.
+        let mut twins = BTreeMap::new();
+        for part in parts.into_iter().filter(|part| needs_light && part.baked) {
+            part.material = *twins.entry(part.material).or_insert_with(|| {
+                let (name, material) = model.materials[part.material as usize].clone();
+                model.materials.push((name, material.with(Define::Unlit)));
+                model.materials.len() as u32 - 1
+            });
+        }
+        let mut pose = Pose::default();
+        pose.set(&model, None, None);
+        Self { figure: Figure::new(model, assets), needs_light, playback: None, pose, material: None }
+    }
+
+    /// A box around it at the start of its playback.
+    pub fn bounds(&self) -> Aabb {
+        self.figure.model().bounds()
+    }
+
+    pub fn play(&mut self, clip: Option<&str>, time: Fixed) -> Result<(), String> {
+        let model = self.figure.model();
+        let first = (!model.clips.is_empty()).then_some(0);
+        let clip = clip.map(|name| model.clip_named(name)).transpose()?.or(first);
+        self.playback = clip.map(|clip| Playback { clip, time, looping: true });
+        self.pose.set(model, self.playback, None);
+        Ok(())
+    }
+
+    pub fn show(&mut self, shot: &mut Shot) {
+        let model = self.figure.model();
+        if let Some(start) = self.playback {
+            let duration = model.clips[start.clip as usize].duration.wide().max(1);
+            let elapsed = (i128::from(shot.tick) << 16) / 60 % i128::from(duration);
+            self.pose.set(model, Some(Playback { time: start.time + Fixed::from_wide(elapsed as i64), ..start }), None);
+        }
+        let mut appearance = Appearance { material: self.material, pose: Some(&self.pose), ..Appearance::default() };
+        if let Some(probes) = &model.probes {
+            for (index, map) in self.pose.nodes.iter().enumerate() {
+                if model.nodes[index].parts.iter().any(|part| !part.baked) {
+                    appearance.surroundings = probes.sample(map.translation);
+                }
+                self.figure.show_nodes(shot, &appearance, [index]);
+            }
+            return;
+        }
+        if self.needs_light {
+            appearance.surroundings = FILL;
+            let placed = model.nodes.iter().zip(&self.pose.nodes).filter_map(|(node, map)| {
+                let light = node.light?;
+                Some(Light { position: *map * light.position, direction: map.linear * light.direction, ..light })
+            });
+            shot.lights.extend(placed);
+            let intensity = if shot.lights.is_empty() { KEY } else { KEY / 2 };
+            shot.lights.insert(0, key_light(shot, intensity));
+        }
+        self.figure.show(shot, &appearance);
+    }
+}
+
+fn key_light(shot: &Shot, intensity: Fixed) -> Light {
+    let direction = shot.camera.orientation * KEY_DIRECTION;
+    Light { kind: LightKind::Directional, direction, intensity, ..Light::default() }
+}
+
+/// The sky's colour that a map's world entity gives, from 0 to 1 or from 0 to 255.
+pub fn sky(model: &Model) -> Rgb {
+    let given = || {
+        let text = model.nodes.iter().find_map(|node| node.property("_sky_color").or(node.property("_fog_color")))?;
+        let channels: Vec<f64> = text.split_whitespace().map_while(|word| word.parse().ok()).collect();
+        let scale = if channels.iter().all(|&channel| channel <= 1.0) { 255.0 } else { 1.0 };
+        Some(Rgb(<[f64; 3]>::try_from(channels).ok()?.map(|channel| (channel * scale + 0.5) as u8)))
+    };
+    given().unwrap_or(BACKDROP)
+}
