@@ -89,7 +89,7 @@ mod tests {
     proptest! {
         #![proptest_config(seeded(256))]
         #[test]
-        fn any_box_lands_in_range_with_thousands_of_steps_across_it(power in -30..30, offset in -1e6..1e6) {
+        fn any_box_lands_in_range_with_thousands_of_steps_across_it(power in -30..30_i32, offset in -1e6..1e6_f64) {
             let size = libm::pow(10.0, power.into());
             let bounds = [[offset * size; 3], [(offset + 1.0) * size; 3]];
             let fit = Fit::choose(Some(bounds), &ImportOptions { fit: true, ..ImportOptions::default() });
