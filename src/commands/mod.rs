@@ -3,6 +3,13 @@
 mod look;
 mod options;
 
+mod bench;
+mod conform;
+mod footage;
+mod isolate;
+mod machine;
+mod saved;
+
 mod convert;
 mod inspect;
 mod render;
@@ -25,6 +32,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Render),
+    Conform(conform::Conform),
+    Bench(bench::Bench),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
 }
@@ -42,6 +51,8 @@ pub fn run() -> Result<Outcome> {
     let Arguments { command, shared } = Arguments::parse();
     match command {
         Command::Render(command) => command.run(&shared),
+        Command::Conform(command) => command.run(&shared),
+        Command::Bench(command) => command.run(&shared),
         Command::Inspect(command) => command.run(&shared),
         Command::Convert(command) => command.run(&shared),
     }

@@ -1,0 +1,219 @@
+//! `wobble bench`. Each run has a process of its own, for a true peak of memory and to outlive a bad driver.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use wobble::child::send;
+use wobble::gpu::GpuRenderer;
+use wobble::picture::{Renderer, Size};
+use wobble::softraster::SoftRenderer;
+use wobble_benches::{Plan, Report, Run, Timing, Workload, measure, scenes};
+use wobble_conformance::report::Status;
+
+use super::footage::Footage;
+use super::isolate::{self, Adapter, Isolation};
+use super::options::Shared;
+use super::saved::{self, ReportFolder};
+use super::{Outcome, machine};
+
+/// The time for all runs together, which leaves room in a minute for starting and checking them.
+const WHOLE: Duration = Duration::from_secs(20);
+const LONGEST_RUN: Duration = Duration::from_millis(1500);
+
+/// Time whole frames, culling included and without vsync, on each renderer
+#[derive(Args)]
+pub struct Bench {
+    /// A model, map, scene or game to time in place of the built-in scenes
+    file: Option<PathBuf>,
+    /// Built-in scenes to time, or `all` [default: room,level,crowd,overdraw]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "file")]
+    scene: Vec<String>,
+    /// Print the built-in scenes, and time nothing
+    #[arg(long)]
+    list: bool,
+    /// Time this many frames in each run, however long they take
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    frames: Option<u64>,
+    /// Go on for this long in all, to show a machine slowing as it heats. The scene defaults to `level` at 320x240
+    #[arg(long, value_name = "N", value_parser = minutes, conflicts_with = "frames")]
+    minutes: Option<Duration>,
+    /// Draw this many frames between waits for the renderer, and count each at their mean time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1000))]
+    frames_per_wait: u64,
+    /// Also time the software renderer's upscaling to a window of this size
+    #[arg(long, value_name = "WxH")]
+    upscale: Option<Size>,
+    /// Show each median as a multiple of its own in this earlier result, from --json or --report
+    #[arg(long, value_name = "FILE")]
+    compare: Option<PathBuf>,
+    /// Write bench.html and bench.json into this folder
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    isolation: Isolation,
+    #[command(flatten)]
+    footage: Footage,
+}
+
+/// One run, as the parent asks for it.
+#[derive(Serialize, Deserialize)]
+struct Task {
+    scene: String,
+    size: Size,
+    duration: Duration,
+    adapter: Option<Adapter>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Event {
+    Busy,
+    Unavailable(String),
+    Timed(Timing),
+}
+
+impl Bench {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        Isolation::serve(|task| self.work(shared, task))?;
+        if self.list {
+            let lines: Vec<_> = scenes::ALL.iter().map(|scene| format!("{:10} {}", scene.name, scene.about)).collect();
+            super::print(lines.join("\n"))?;
+            return Ok(Outcome::Success);
+        }
+        let earlier =
+            self.compare.as_ref().map(|path| if path.is_dir() { path.join("bench.json") } else { path.clone() });
+        let earlier: Option<Report> = earlier.map(|path| saved::read_result(&path, Report::VERSION)).transpose()?;
+        let loading = Instant::now();
+        let scenes = self.scenes(shared)?;
+        let loading = loading.elapsed();
+        let folder = self.report.as_deref().map(ReportFolder::create).transpose()?;
+
+        let mut report = self.time_all(shared, &scenes, loading)?;
+        ensure!(!report.runs.is_empty(), "no renderer could be timed. {}", report.problems.join(". "));
+        if earlier.is_some_and(|earlier| report.compare_with(&earlier) == 0) {
+            eprintln!("warning: the earlier result has none of these scenes, sizes and renderers");
+        }
+        super::print(if shared.json { serde_json::to_string(&report)? } else { report.to_string() })?;
+        if let Some(folder) = folder {
+            folder.write_json("bench.json", &report)?;
+            eprintln!("wrote {}", folder.write("bench.html", report.to_html())?.display());
+        }
+        Ok(if report.is_sound() { Outcome::Success } else { Outcome::Problem })
+    }
+
+    /// Each scene's name with a size. Opening the file here reports a bad one as such, not as a crash.
+    fn scenes(&self, shared: &Shared) -> Result<Vec<(String, Size)>> {
+        let size = shared.size.unwrap_or_default();
+        if let Some(file) = &self.file {
+            self.footage.open(file, size)?;
+            return Ok(vec![(file.display().to_string(), size)]);
+        }
+        self.footage.check_unused()?;
+        let chosen: Result<Vec<_>, String> = match &self.scene[..] {
+            [] if self.minutes.is_some() => scenes::find("level").map(|level| vec![level]),
+            [] => Ok(scenes::ALL[..scenes::DEFAULT_COUNT].iter().collect()),
+            [all] if all.eq_ignore_ascii_case("all") => Ok(scenes::ALL.iter().collect()),
+            names => names.iter().map(|name| scenes::find(name)).collect(),
+        };
+        let sizes =
+            if shared.size.is_some() || self.minutes.is_some() { vec![size] } else { vec![Size::LOW, Size::HIGH] };
+        let chosen = chosen.map_err(|problem| anyhow!(problem))?;
+        Ok(chosen.iter().flat_map(|scene| sizes.iter().map(|&size| (scene.name.into(), size))).collect())
+    }
+
+    fn time_all(&self, shared: &Shared, scenes: &[(String, Size)], loading: Duration) -> Result<Report> {
+        let mut report = Report { version: Report::VERSION, machine: machine::describe(), ..Report::default() };
+        // An entrant's status leaves `Passed` when it fails, and then it gets no more runs.
+        let mut renderers = Vec::new();
+        if self.isolation.wants_software(shared) {
+            renderers.push(("soft", isolate::software(SoftRenderer::new(shared.soft_options()).options()), None));
+        }
+        for adapter in self.isolation.adapters(shared)? {
+            renderers.push(("gpu", adapter.entrant.clone(), Some(adapter)));
+        }
+        let count = (scenes.len() * renderers.iter().filter(|it| it.1.status == Status::Passed).count()).max(1) as u32;
+        let duration = self.minutes.map_or(LONGEST_RUN.min(WHOLE / count), |whole| whole / count);
+        let (progress, mut done) = (super::look::progress(), 0);
+        for (scene, size) in scenes {
+            for (renderer, entrant, adapter) in renderers.iter_mut().filter(|it| it.1.status == Status::Passed) {
+                let (task, start) =
+                    (Task { scene: scene.clone(), size: *size, duration, adapter: adapter.clone() }, Instant::now());
+                let fault = self.isolation.run(&task, adapter.as_ref(), loading, |event| match event {
+                    Event::Busy => {
+                        let share = start.elapsed().div_duration_f64(duration).min(1.0);
+                        progress("timing", done + (share * 100.0) as u64, u64::from(count) * 100);
+                    }
+                    Event::Unavailable(why) => (entrant.status, entrant.note) = (Status::Unavailable, why),
+                    Event::Timed(timing) => report.runs.push(Run {
+                        scene: scene.clone(),
+                        size: *size,
+                        renderer: (*renderer).into(),
+                        adapter: entrant.name.clone(),
+                        backend: entrant.backend.clone(),
+                        driver: entrant.driver.clone(),
+                        kind: entrant.kind,
+                        frames_per_wait: self.frames_per_wait,
+                        timing,
+                        saved_median_ms: None,
+                    }),
+                })?;
+                if let Some((status, why)) = fault {
+                    (entrant.status, entrant.note) = (status, format!("{why}, in {scene} at {size}"));
+                }
+                done += 100;
+            }
+        }
+        drop(progress);
+        for (_, entrant, _) in renderers.iter().filter(|it| it.1.status != Status::Passed) {
+            let problem = format!("{}: {}: {}", entrant.label(), entrant.status, entrant.note);
+            if entrant.status.is_failure() { report.problems.push(problem) } else { eprintln!("warning: {problem}") }
+        }
+        Ok(report)
+    }
+
+    /// Does one run, in a child.
+    fn work(&self, shared: &Shared, task: Task) -> Result<()> {
+        let mut workload: Box<dyn Workload> = match &self.file {
+            Some(file) => self.footage.open(file, task.size)?,
+            None => Box::new(scenes::find(&task.scene).map_err(|problem| anyhow!(problem))?.build()),
+        };
+        let mut renderer: Box<dyn Renderer> = match task.adapter.as_ref().map(Adapter::open) {
+            None => Box::new(SoftRenderer::new(shared.soft_options())),
+            Some(Ok(gpu)) => {
+                let mut renderer = GpuRenderer::new(gpu)?;
+                renderer.prepare(workload.assets())?;
+                Box::new(renderer)
+            }
+            Some(Err(error)) => {
+                send(&Event::Unavailable(error.to_string()));
+                return Ok(());
+            }
+        };
+        let plan = Plan {
+            size: task.size,
+            duration: if self.frames.is_some() { Duration::ZERO } else { task.duration },
+            least_frames: self.frames.unwrap_or(if self.footage.is_scripted() { workload.length() } else { 3 }),
+            frames_per_wait: self.frames_per_wait,
+            window: self.upscale.filter(|_| task.adapter.is_none()).map(|size| [size.width(), size.height()]),
+            exact: true,
+        };
+        // Waking the parent takes a core from the renderer, so it is done seldom.
+        let mut said = Instant::now();
+        let mut alive = || {
+            if said.elapsed() > Duration::from_millis(500) {
+                send(&Event::Busy);
+                said = Instant::now();
+            }
+        };
+        send(&Event::Busy);
+        send(&Event::Timed(measure(&mut *renderer, &mut *workload, &plan, &mut alive)?));
+        Ok(())
+    }
+}
+
+pub fn minutes(text: &str) -> Result<Duration, &'static str> {
+    let minutes = text.parse().ok().filter(|minutes| (0.001..=1440.0).contains(minutes));
+    minutes.map(|minutes: f64| Duration::from_secs_f64(minutes * 60.0)).ok_or("give 0.001 to 1440 minutes")
+}

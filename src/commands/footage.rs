@@ -1,0 +1,105 @@
+//! A user's file as a sequence of pictures, for `conform` and `bench`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde::Deserialize;
+use wobble::Subject;
+use wobble::asset::Assets;
+use wobble::content::Error;
+use wobble::math::{Angle, Rng};
+use wobble::picture::{Camera, Shot, Size};
+use wobble_benches::Workload;
+
+use super::look::Look;
+use super::saved;
+
+/// Seeded cameras, where the user names none.
+const VIEWS: u64 = 48;
+
+#[derive(Args)]
+pub struct Footage {
+    /// A JSON list of cameras, [{"eye": [x, y, z], "target": [x, y, z]}, ...] [default: seeded ones]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["eye", "target"])]
+    cameras: Option<PathBuf>,
+    #[command(flatten)]
+    look: Look,
+}
+
+#[derive(Deserialize)]
+struct View {
+    eye: [f64; 3],
+    target: [f64; 3],
+}
+
+impl Footage {
+    /// Whether the user chose the pictures, so that each of them has to be drawn.
+    pub fn is_scripted(&self) -> bool {
+        self.cameras.is_some()
+    }
+
+    /// Refuses options that mean nothing without a file.
+    pub fn check_unused(&self) -> Result<()> {
+        let is_aimed = self.is_scripted() || self.look.eye.is_some() || self.look.target.is_some();
+        ensure!(!is_aimed, "the built-in scenes have their own cameras: name a file to draw");
+        Ok(())
+    }
+
+    /// Opens `file`.
+    pub fn open(&self, file: &Path, size: Size) -> Result<Box<dyn Workload>> {
+        let subject = self.look.open(file)?;
+        let usual = self.look.camera(&subject, size)?;
+        let cameras = match &self.cameras {
+            Some(path) => self.read_cameras(path, &subject)?,
+            None if self.look.eye.is_some() || self.look.target.is_some() => vec![usual],
+            None => Vec::new(),
+        };
+        Ok(Box::new(Tour { subject, usual, cameras }))
+    }
+
+    fn read_cameras(&self, path: &Path, subject: &Subject) -> Result<Vec<Camera>> {
+        let fail = |problem: String| Error::new(path.display().to_string(), problem);
+        let views: Vec<View> = saved::read_json(path)?;
+        ensure!(!views.is_empty(), fail("the list has no cameras".into()));
+        let camera = |(view, number): (&View, usize)| {
+            let camera = self.look.camera_at(subject, view.eye, view.target);
+            Ok(camera.map_err(|problem| fail(format!("camera {number}: {problem}")))?)
+        };
+        views.iter().zip(1..).map(camera).collect()
+    }
+}
+
+/// A model, map or scene from one camera after another.
+struct Tour {
+    subject: Subject,
+    usual: Camera,
+    /// The user's cameras, or none for seeded ones.
+    cameras: Vec<Camera>,
+}
+
+impl Workload for Tour {
+    fn length(&self) -> u64 {
+        if self.cameras.is_empty() { VIEWS } else { self.cameras.len() as u64 }
+    }
+
+    fn show(&mut self, index: u64, shot: &mut Shot) {
+        let is_inside = self.subject.bounds.nearest(self.usual.position) == self.usual.position;
+        shot.camera = match index {
+            _ if !self.cameras.is_empty() => self.cameras[(index % self.length()) as usize],
+            0 => self.usual,
+            // From outside, a level is mostly back faces: look around its start instead.
+            _ if index % 4 == 1 && is_inside => {
+                let turned = Camera::turned(self.usual.position, Angle(Rng::new(index).bits()), Angle::ZERO);
+                Camera { orientation: turned.orientation, ..self.usual }
+            }
+            _ => wobble_conformance::viewpoint(&self.subject.bounds, shot.size, index),
+        };
+        shot.tick = index;
+        self.subject.show(shot);
+    }
+
+    fn assets(&self) -> &Assets {
+        &self.subject.assets
+    }
+}
