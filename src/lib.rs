@@ -5,6 +5,8 @@ pub use wobble_core::{asset, math, model, picture};
 pub use wobble_gpu as gpu;
 pub use wobble_softraster as softraster;
 
+pub mod audio;
 pub mod child;
+
 mod subject;
 pub use subject::Subject;

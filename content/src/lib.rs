@@ -15,3 +15,5 @@ mod obj;
 mod surface;
 #[cfg(test)]
 mod testing;
+
+pub mod sound;

@@ -1,1 +1,9 @@
 //! A running Wobble game: tick loop, story, panels, mixer, saves and replays.
+
+pub mod menus;
+
+pub mod panels;
+
+pub mod settings;
+
+pub mod sound;
