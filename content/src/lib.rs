@@ -17,3 +17,5 @@ mod surface;
 mod testing;
 
 pub mod sound;
+
+pub mod story;

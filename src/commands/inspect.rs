@@ -5,6 +5,7 @@ use clap::Args;
 use serde_json::{Value, json};
 use wobble::content::files::{Files, Folder, extension};
 use wobble::content::import::{ImportOptions, Imported, import};
+use wobble::content::sound::Sound;
 use wobble::content::{Error, images};
 
 use super::Outcome;
@@ -28,6 +29,7 @@ impl Inspect {
         let (folder, path) = Folder::holding(&self.file)?;
         let (facts, warnings) = match extension(&path).as_str() {
             kind if images::EXTENSIONS.contains(&kind) => image(&folder, &path)?,
+            _ if Sound::is_named(&path) => sound(&Sound::load(&folder, &path)?),
             _ => {
                 let options = ImportOptions { fit: true, bake: false, ..self.import.options() };
                 model(import(&folder, &path, &options, &progress())?)
@@ -55,6 +57,17 @@ fn image(files: &dyn Files, path: &str) -> Result<Report> {
         ("opaque", json!(texture.is_opaque())),
     ];
     Ok((facts, Vec::new()))
+}
+
+fn sound(sound: &Sound) -> Report {
+    let facts = vec![
+        ("kind", json!("audio")),
+        ("rate", json!(sound.rate())),
+        ("channels", json!(sound.channels())),
+        ("frames", json!(sound.frames())),
+        ("seconds", json!((sound.frames() as f64 * 1000.0 / f64::from(sound.rate())).round() / 1000.0)),
+    ];
+    (facts, Vec::new())
 }
 
 fn model(Imported { model, facts, warnings, .. }: Imported) -> Report {
