@@ -19,3 +19,7 @@ mod testing;
 pub mod sound;
 
 pub mod story;
+pub mod cache;
+pub mod load;
+mod shelf;
+mod trace;

@@ -1,0 +1,91 @@
+use std::hash::Hash;
+use std::io;
+
+use crate::cache::Cache;
+use crate::files::Files;
+use crate::import::{ImportOptions, Imported, Progress};
+use crate::{Error, Result};
+
+/// Something to load. Equal requests share one result.
+pub trait Request: Eq + Hash + Send + Sync + 'static {
+    /// What it becomes.
+    type Output: Send + Sync + 'static;
+
+    /// Reads it. The result must depend on nothing but the request and what `source` answers.
+    fn read(&self, source: &Source) -> Result<Self::Output>;
+
+    /// Reads it again after the files `changed` have changed since `old` was read. An error keeps `old` in use.
+    fn reread(&self, source: &Source, old: &Self::Output, changed: &[String]) -> Result<Self::Output> {
+        let _ = (old, changed);
+        self.read(source)
+    }
+}
+
+/// The files of one read. Each file that is read, looked for or missed becomes a dependency.
+pub struct Source<'a> {
+    pub(super) files: &'a dyn Files,
+    /// For results that are slow to make.
+    pub cache: &'a Cache,
+    /// Reports a slow step. If the loader has been dropped, it unwinds out of the read.
+    pub progress: Progress<'a>,
+}
+
+impl Files for Source<'_> {
+    fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.files.bytes(path)
+    }
+
+    fn names(&self, path: &str) -> Vec<String> {
+        self.files.names(path)
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.files.exists(path)
+    }
+
+    fn find(&self, from: &str, reference: &str) -> Result<String> {
+        self.files.find(from, reference)
+    }
+
+    fn label(&self, path: &str) -> String {
+        self.files.label(path)
+    }
+}
+
+/// How far a slow stage has come.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Step {
+    /// Its name.
+    pub stage: String,
+    /// The steps done.
+    pub done: u64,
+    /// The steps in all.
+    pub total: u64,
+}
+
+/// A model, level or map, through the cache.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LoadModel {
+    /// The file.
+    pub path: String,
+    /// How to import it.
+    pub options: ImportOptions,
+}
+
+impl Request for LoadModel {
+    type Output = Imported;
+
+    fn read(&self, source: &Source) -> Result<Imported> {
+        source.cache.import(source, &self.path, &self.options, source.progress)
+    }
+
+    fn reread(&self, source: &Source, old: &Imported, changed: &[String]) -> Result<Imported> {
+        let new = self.read(source)?;
+        // An importer gets around a broken texture with a stand-in, but the last good texture is the better one.
+        let same = |one: &Error, other: &Error| one.file == other.file && one.message == other.message;
+        match new.warnings.iter().find(|warning| !old.warnings.iter().any(|known| same(known, warning))) {
+            Some(warning) if !changed.contains(&self.path) => Err(warning.clone()),
+            _ => Ok(new),
+        }
+    }
+}
