@@ -18,8 +18,8 @@ mod testing;
 
 pub mod sound;
 
-pub mod story;
 pub mod cache;
 pub mod load;
 mod shelf;
+pub mod story;
 mod trace;

@@ -5,8 +5,9 @@ mod viewpoint;
 
 use std::path::Path;
 
+use wobble_content::cache::Cache;
 use wobble_content::files::{Folder, extension};
-use wobble_content::import::{Fit, ImportOptions, Progress, import};
+use wobble_content::import::{Fit, ImportOptions, Progress};
 use wobble_content::{Error, Result};
 use wobble_core::asset::{Assets, Rgb};
 use wobble_core::math::{Aabb, Fixed};
@@ -41,7 +42,8 @@ impl Subject {
     /// Reads `file`.
     pub fn open(file: &Path, options: &ImportOptions, progress: Progress) -> Result<Self> {
         let (folder, path) = Folder::holding(file)?;
-        let imported = import(&folder, &path, &ImportOptions { fit: true, ..options.clone() }, progress)?;
+        let imported =
+            Cache::user().import(&folder, &path, &ImportOptions { fit: true, ..options.clone() }, progress)?;
         let is_level = options.level || extension(&path) == "map";
         let mut assets = Assets::default();
         let (sky, viewpoint) = (model::sky(&imported.model), Viewpoint::of(&imported.model, is_level));
