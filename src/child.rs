@@ -99,6 +99,7 @@ fn read_lines(output: impl Read + Send + 'static) -> mpsc::Receiver<String> {
 
 /// Does `work` as the child of [`run`], and ends the process. It also ends if the parent goes away.
 pub fn serve(work: impl FnOnce()) -> ! {
+    crash_quietly();
     thread::spawn(|| {
         io::copy(&mut io::stdin(), &mut io::sink()).ok();
         exit_now(1);
@@ -119,13 +120,44 @@ fn write_line(line: &str) {
     io::stdout().lock().write_all(format!("\n{line}\n").as_bytes()).ok();
 }
 
+/// A crash is an expected answer here, so it opens no dialog and leaves no core file.
+#[expect(unsafe_code, reason = "the standard library has neither call")]
+fn crash_quietly() {
+    #[cfg(unix)]
+    // SAFETY: the limit outlives the call.
+    unsafe {
+        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+    }
+    #[cfg(windows)]
+    // SAFETY: it takes no pointer.
+    unsafe {
+        use windows_sys::Win32::System::Diagnostics::Debug::*;
+        SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    }
+}
+
 /// Ends the process without running exit handlers, where a stuck driver would wait for its own threads.
 #[expect(unsafe_code, reason = "the standard library has no exit that skips the handlers")]
 pub(crate) fn exit_now(code: i32) -> ! {
-    unsafe extern "C" {
-        safe fn _exit(code: std::ffi::c_int) -> !;
+    // SAFETY: it only ends the process.
+    unsafe { libc::_exit(code) }
+}
+
+/// Makes the program's ordinary end skip the exit handlers registered so far, once a driver has been left hanging.
+#[cfg_attr(all(target_os = "linux", target_env = "gnu"), expect(unsafe_code, reason = "a call into glibc"))]
+pub(crate) fn skip_exit_handlers() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::ffi::{c_int, c_void};
+        unsafe extern "C" {
+            safe fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+        }
+        extern "C" fn leave(code: c_int, _: *mut c_void) {
+            exit_now(code)
+        }
+        // Handlers run from the latest to the earliest.
+        on_exit(leave, std::ptr::null_mut());
     }
-    _exit(code)
 }
 
 #[cfg(all(test, unix))]

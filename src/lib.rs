@@ -2,11 +2,14 @@
 
 pub use wobble_content as content;
 pub use wobble_core::{asset, math, model, picture};
+pub use wobble_game as game;
 pub use wobble_gpu as gpu;
 pub use wobble_softraster as softraster;
 
 pub mod audio;
 pub mod child;
+pub mod drivers;
+pub mod window;
 
 mod subject;
 pub use subject::Subject;

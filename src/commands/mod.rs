@@ -10,6 +10,9 @@ mod isolate;
 mod machine;
 mod saved;
 
+mod doctor;
+mod view;
+
 mod convert;
 mod inspect;
 mod render;
@@ -32,6 +35,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Render),
+    View(view::View),
+    Doctor(doctor::Doctor),
     Conform(conform::Conform),
     Bench(bench::Bench),
     Inspect(inspect::Inspect),
@@ -51,6 +56,8 @@ pub fn run() -> Result<Outcome> {
     let Arguments { command, shared } = Arguments::parse();
     match command {
         Command::Render(command) => command.run(&shared),
+        Command::View(command) => command.run(&shared),
+        Command::Doctor(command) => command.run(&shared),
         Command::Conform(command) => command.run(&shared),
         Command::Bench(command) => command.run(&shared),
         Command::Inspect(command) => command.run(&shared),

@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use wobble::gpu::{Gpu, GpuRenderer};
 use wobble::picture::{Renderer, Size};
 use wobble::softraster::{SimdLevel, SoftOptions, SoftRenderer};
+use wobble::window::{self, RendererMode};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Shared options")]
@@ -39,6 +40,15 @@ pub enum RendererChoice {
 impl Shared {
     pub fn soft_options(&self) -> SoftOptions {
         SoftOptions { simd: self.simd.unwrap_or_default(), threads: self.threads.unwrap_or(0).into() }
+    }
+
+    pub fn window_options(&self) -> window::Options {
+        let renderer = match self.renderer {
+            None | Some(RendererChoice::Auto) => RendererMode::Auto,
+            Some(RendererChoice::Gpu) => RendererMode::Gpu,
+            Some(RendererChoice::Soft) => RendererMode::Soft,
+        };
+        window::Options { renderer, soft: self.soft_options(), size: self.size.unwrap_or_default(), fullscreen: false }
     }
 
     /// A renderer for pictures that go to no window. A few frames never repay starting a driver, so `auto` is software.
