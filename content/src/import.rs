@@ -6,7 +6,7 @@ use wobble_core::model::Model;
 
 use crate::files::{Files, extension};
 pub use crate::fit::Fit;
-use crate::{Error, Result, obj};
+use crate::{Error, Result, level, map, obj};
 
 /// The most triangles in an OBJ or glTF file, every instance counted.
 pub const MAX_TRIANGLES: u64 = 1 << 24;
@@ -36,7 +36,7 @@ impl Default for ImportOptions {
         Self {
             units_per_metre: Fixed::int(32),
             level: false,
-            max_edge: Fixed::ONE,
+            max_edge: Fixed::lit("1.5"),
             bake: true,
             per_pixel: false,
             blend: false,
@@ -75,12 +75,17 @@ pub struct Facts {
 pub type Progress<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 /// Reads the model at `path`, by its extension.
-pub fn import(files: &dyn Files, path: &str, options: &ImportOptions, _progress: Progress) -> Result<Imported> {
-    match extension(path).as_str() {
+pub fn import(files: &dyn Files, path: &str, options: &ImportOptions, progress: Progress) -> Result<Imported> {
+    let mut imported = match extension(path).as_str() {
+        "map" => return map::read(files, path, options, progress),
         "obj" => obj::read(files, path, options),
         _ => Err(Error::new(
             files.label(path),
             "this is not a kind of model that Wobble reads: .obj, .gltf, .glb or .map",
         )),
+    }?;
+    if options.level {
+        level::prepare(&mut imported, &files.label(path), options, progress);
     }
+    Ok(imported)
 }

@@ -5,9 +5,15 @@
 mod error;
 pub use error::{Error, Result};
 
+mod bake;
+
 pub mod files;
 
 pub mod import;
+
+mod level;
+
+mod map;
 
 mod fit;
 pub mod images;

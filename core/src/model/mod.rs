@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use figure::{Appearance, Figure};
 pub use node::{Node, Part, Surface};
 pub use pose::{Clip, Playback, Pose, Skin};
-pub use probes::Probes;
+pub use probes::{Probe, Probes};
 
 use crate::asset::{Geometry, Material, Texture};
 use crate::math::{Aabb, Affine};

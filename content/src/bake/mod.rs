@@ -1,0 +1,127 @@
+//! Bakes a level's lights, with shadows, one bounce and ambient occlusion, into its vertices and a grid of probes.
+//!
+//! Each result is computed alone and in a fixed order, so the bytes do not depend on the number of threads.
+
+mod probes;
+mod rig;
+mod stage;
+mod surfaces;
+#[cfg(test)]
+mod tests;
+
+use std::cell::Cell;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use wobble_core::asset::{Shade, Vertex};
+use wobble_core::model::Model;
+
+pub(crate) use rig::{Falloff, Lamp, QUAKE_SHADE, Rig, heading};
+use stage::{Stage, Tile};
+use surfaces::Lights;
+
+use crate::import::Progress;
+use crate::level::polygon::area;
+use crate::level::{Log, Point};
+
+/// Above this shade, light is squeezed to fit under 255 and keep its hue.
+const KNEE: f64 = 150.0;
+
+/// What a geometry is to the baker. A geometry that is anything to it belongs to only one part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Role {
+    /// Its vertex colours become light.
+    pub receives: bool,
+    /// It casts shadows.
+    pub casts: bool,
+    /// The least shade that it gets.
+    pub minimum: u8,
+}
+
+/// Lights `model` by `rig`. There is a role for each of its geometries.
+pub(crate) fn bake(model: &mut Model, roles: &[Role], rig: Rig, log: &Log, progress: Progress) {
+    let mut stage = Stage::new(model, roles, rig);
+    if stage.tiles.is_empty() {
+        return;
+    }
+    if !stage.rig.deliberate && stage.lamps_are_too_weak() {
+        let cause = "most lights fade out before they reach a surface, so the level is lit evenly";
+        log.warn(None, format!("{cause}; brighten them, or give the level a `_minlight`"));
+        stage.add_daylight();
+    }
+    let vertices = surfaces::vertices(&stage);
+    let (mut grid, places) = probes::lay_out(&stage);
+    let meter = Meter { progress, done: Cell::new(0), total: (2 * vertices.len() + places.len()) as u64 };
+
+    let given = |tile: &Tile| {
+        let (geometry, triangle) = (&model.geometry[tile.source.0], tile.source.1);
+        let shade = |corner: usize| geometry.vertices[geometry.triangles[triangle][corner] as usize].shade;
+        tile.order.map(|corner| Point(shade(corner).0.map(f64::from)))
+    };
+    let mut lights: Lights = stage.tiles.iter().map(given).collect();
+    surfaces::light(&stage, &vertices, &mut lights, &meter);
+    let surface = |receives: bool| -> f64 {
+        let tiles = stage.tiles.iter().filter(|tile| !tile.sky && tile.role.receives == receives);
+        tiles.map(|tile| area(&tile.corners)).sum()
+    };
+    probes::light(&mut grid, &places, &stage, &lights, surface(false) > surface(true), &meter);
+    model.probes = Some(grid);
+    store(model, &stage.tiles, &lights);
+}
+
+/// Writes the light into the vertices, splitting those whose triangles differ in it.
+fn store(model: &mut Model, tiles: &[Tile], lights: &Lights) {
+    let mut baked = vec![false; model.geometry.len()];
+    let mut lights = lights.iter();
+    for run in tiles.chunk_by(|a, b| a.source.0 == b.source.0) {
+        let lit = run.iter().zip(lights.by_ref().take(run.len()).collect::<Vec<_>>());
+        let (index, role) = (run[0].source.0, run[0].role);
+        if !role.receives {
+            continue;
+        }
+        baked[index] = true;
+        let geometry = &mut model.geometry[index];
+        let (old, mut known) = (std::mem::take(&mut geometry.vertices), FxHashMap::default());
+        for (tile, light) in lit {
+            for (corner, &light) in tile.order.into_iter().zip(light) {
+                let vertex = &mut geometry.triangles[tile.source.1][corner];
+                let shade = Shade(shade(light, false).0.map(|channel| channel.max(role.minimum)));
+                *vertex = *known.entry((*vertex, shade)).or_insert_with(|| {
+                    geometry.vertices.push(Vertex { shade, ..old[*vertex as usize] });
+                    geometry.vertices.len() as u32 - 1
+                });
+            }
+        }
+    }
+    model
+        .nodes
+        .iter_mut()
+        .flat_map(|node| &mut node.parts)
+        .for_each(|part| part.baked |= baked[part.geometry as usize]);
+}
+
+/// The shade for an amount of light, which is squeezed unless it already `fits`.
+fn shade(light: Point, fits: bool) -> Shade {
+    let (excess, room) = (light.largest() - KNEE, 255.0 - KNEE);
+    let scale = if excess > 0.0 && !fits { (KNEE + room * excess / (excess + room)) / light.largest() } else { 1.0 };
+    Shade((light * scale).0.map(|channel| channel.round() as u8))
+}
+
+/// Spreads work over the threads, and reports from the calling one.
+struct Meter<'a> {
+    progress: Progress<'a>,
+    done: Cell<u64>,
+    total: u64,
+}
+
+impl Meter<'_> {
+    fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        let mut results = Vec::with_capacity(items.len());
+        for batch in items.chunks(4096) {
+            results.par_extend(batch.par_iter().map(&work));
+            self.done.set(self.done.get() + batch.len() as u64);
+            (self.progress)("Baking light", self.done.get(), self.total);
+        }
+        results
+    }
+}

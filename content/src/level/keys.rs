@@ -1,0 +1,82 @@
+//! Typed values from an entity's keys or an object's custom properties.
+
+use std::cell::RefCell;
+
+use super::Point;
+use crate::Error;
+
+/// The warnings about one file.
+pub(crate) struct Log<'a> {
+    pub file: &'a str,
+    warnings: RefCell<Vec<Error>>,
+}
+
+impl<'a> Log<'a> {
+    pub fn new(file: &'a str) -> Self {
+        Self { file, warnings: RefCell::default() }
+    }
+
+    pub fn warn(&self, line: Option<usize>, message: impl std::fmt::Display) {
+        self.warnings.borrow_mut().push(Error { line, ..Error::new(self.file, message) });
+    }
+
+    /// The warnings in the file's order, each once.
+    pub fn finish(self) -> Vec<Error> {
+        let mut warnings = self.warnings.into_inner();
+        warnings.sort_by(|a, b| (a.line, &a.message).cmp(&(b.line, &b.message)));
+        warnings.dedup();
+        warnings
+    }
+}
+
+/// Keys are found in any letter case, and with or without the underscore that Quake's tools put before their own.
+/// An empty value counts as none, and so does one that cannot be read, after a warning.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys<'a> {
+    pub pairs: &'a [(String, String)],
+    pub line: Option<usize>,
+    pub log: &'a Log<'a>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn text(&self, key: &str) -> Option<&'a str> {
+        let named = |(name, _): &&(String, String)| name.strip_prefix('_').unwrap_or(name).eq_ignore_ascii_case(key);
+        self.pairs.iter().rev().filter(named).map(|(_, value)| value.trim()).find(|value| !value.is_empty())
+    }
+
+    /// The class of a map's entity, in lower case.
+    pub fn class(&self) -> String {
+        self.text("classname").unwrap_or_default().to_lowercase()
+    }
+
+    pub fn number(&self, key: &str) -> Option<f64> {
+        self.numbers(key, "a number, such as 1.5").map(|[number]| number)
+    }
+
+    pub fn point(&self, key: &str) -> Option<Point> {
+        self.numbers(key, "three numbers, such as 0 1.5 -8").map(Point)
+    }
+
+    /// A colour from 0 to 1, written either so or from 0 to 255.
+    pub fn colour(&self, key: &str) -> Option<Point> {
+        let colour = self.point(key)?.zip(Point::ZERO, f64::max);
+        Some(if colour.largest() > 1.0 { colour / colour.largest().max(255.0) } else { colour })
+    }
+
+    /// `true`, `false` or a number, which is true above zero.
+    pub fn switch(&self, key: &str) -> Option<bool> {
+        let word = self.text(key)?.to_lowercase().parse().ok();
+        word.or_else(|| self.numbers(key, "1 or 0").map(|[number]| number > 0.0))
+    }
+
+    fn numbers<const N: usize>(&self, key: &str, wanted: &str) -> Option<[f64; N]> {
+        let text = self.text(key)?;
+        let words = text.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty());
+        let numbers: Option<Vec<f64>> = words.map(|word| word.parse().ok().filter(|n: &f64| n.abs() < 1e9)).collect();
+        let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
+        if numbers.is_none() {
+            self.log.warn(self.line, format!("`{key}` is `{text}`, which is ignored: it should be {wanted}"));
+        }
+        numbers
+    }
+}

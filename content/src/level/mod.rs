@@ -1,0 +1,28 @@
+//! Prepares a level for a renderer that snaps vertices to pixels, maps textures affinely and lights each vertex:
+//! polygons are cut along a grid, welded and freed of T-junctions. See `docs/levels.md`.
+
+mod face;
+mod grid;
+mod join;
+mod keys;
+mod meshes;
+mod point;
+pub(crate) mod polygon;
+pub(crate) mod rays;
+mod sets;
+mod soup;
+#[cfg(test)]
+pub(crate) mod tests;
+mod weld;
+
+pub(crate) use face::{Face, Ramp};
+pub(crate) use grid::Grid;
+pub(crate) use keys::{Keys, Log};
+pub(crate) use meshes::{prepare, turned};
+pub(crate) use point::{Point, bounds, fixed};
+pub(crate) use polygon::Plane;
+pub(crate) use sets::Sets;
+pub(crate) use soup::Soup;
+
+/// Metres within which a corner counts as lying in a plane.
+pub(crate) const SLACK: f64 = 1.0 / 8192.0;
