@@ -8,7 +8,11 @@ pub mod asset;
 
 pub mod bvh;
 
+pub mod data;
+
 pub mod input;
+
+pub mod logic;
 
 pub mod math;
 
@@ -19,3 +23,5 @@ pub mod names;
 pub mod physics;
 
 pub mod picture;
+
+pub mod world;

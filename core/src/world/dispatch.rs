@@ -1,0 +1,290 @@
+//! Running rules.
+//!
+//! In each tick the scripts that were waiting go on first, oldest first. Then signals are answered in the order that they
+//! were raised: by the engine's own reactions, the scripts that wait for them, the rules of the entity that they
+//! happened to, and last the other entities' rules in the scene's order. A signal that a rule raises joins the end of
+//! the queue, and is answered in the same tick.
+
+use std::sync::Arc;
+
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use super::scope::View;
+use super::{Id, Identity, Problem, Scene, Spent, World, ticks};
+use crate::data::{Data, Kind, Mismatch};
+use crate::logic::{Action, Cause, Expr, Rule, Signal, Step, Wait};
+
+/// The longest chain of signals, each raised in answer to the one before, in one tick.
+const MAX_CHAIN: u32 = 1000;
+/// The most signals that rules may raise in one tick.
+const MAX_RAISED: usize = 100_000;
+/// The most scripts that may wait at once.
+const MAX_WAITING: usize = 100_000;
+/// The most problems that are kept until someone takes them.
+const MAX_PROBLEMS: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Dispatcher {
+    pub signals: Vec<Signal>,
+    pub waiting: Vec<Sequence>,
+}
+
+/// The rest of a script. While it is stored, its first step is the wait.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Sequence {
+    steps: Vec<Step>,
+    cause: Cause,
+    /// Whether it goes along to the next scene instead of pausing with this one.
+    pub travels: bool,
+    #[serde(skip)]
+    file: Arc<str>,
+}
+
+enum Flow {
+    Done,
+    Stopped,
+    Waiting(Vec<Step>),
+}
+
+impl Identity {
+    /// Whether it stands for the scene or the game, whose rules hear what happens to any entity.
+    pub(super) fn hears_all(&self) -> bool {
+        self.name == Scene::SETTINGS || self.name == "game"
+    }
+}
+
+impl World {
+    /// Raises a signal. Rules answer it in their next turn.
+    pub fn signal(&mut self, signal: Signal) {
+        self.logic.signals.push(signal);
+    }
+
+    /// Carries out an action, or puts it into the outbox.
+    pub fn act(&mut self, action: Action) -> Result<(), String> {
+        let library = self.library.clone();
+        match &library.registry.action_type(&action.name)?.handler {
+            Some(handler) => handler(self, &action).map_err(|message| format!("{}: {message}", action.name)),
+            None => {
+                library
+                    .registry
+                    .check_action(&action.name, &action.arguments, &mut Vec::new())
+                    .map_err(|e| e.message)?;
+                self.outbox.push(action);
+                Ok(())
+            }
+        }
+    }
+
+    /// Starts a script that belongs to no rule, as the console does.
+    pub fn run_script(&mut self, steps: &[Step], cause: Cause) {
+        self.start(steps, Sequence { cause, ..Sequence::default() });
+    }
+
+    /// Notes something that went wrong, unless it is noted already.
+    pub fn report(&mut self, file: &Arc<str>, line: u32, message: impl std::fmt::Display) {
+        let problem = Problem::new(file, Mismatch::new(line, message));
+        if self.problems.len() < MAX_PROBLEMS && !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    /// Answers every signal that waits, and those that this raises. An endless chain is cut and reported.
+    pub fn dispatch(&mut self) {
+        // For each signal, the one that it answers and the length of the chain behind it.
+        let mut causes: Vec<(usize, u32)> = vec![(0, 0); self.logic.signals.len()];
+        let (limit, mut next, mut cut) = (causes.len() + MAX_RAISED, 0, false);
+        while let Some(signal) = self.logic.signals.get(next).cloned() {
+            let depth = causes[next].1;
+            // Only what rules raised is dropped: a mistake in one place must not lose the player's `use` in another.
+            if depth > 0 && (cut || depth > MAX_CHAIN || causes.len() > limit) {
+                if !std::mem::replace(&mut cut, true) {
+                    self.report_chain(&causes, next);
+                }
+            } else {
+                self.answer(&signal);
+                causes.resize(self.logic.signals.len(), (next, depth + 1));
+            }
+            next += 1;
+        }
+        self.logic.signals.clear();
+    }
+
+    fn report_chain(&mut self, causes: &[(usize, u32)], last: usize) {
+        let chain = std::iter::successors(Some(last), |&at| Some(causes[at].0).filter(|_| causes[at].1 > 0));
+        let mut chain: Vec<_> = chain.map(|at| &self.logic.signals[at]).collect();
+        chain.reverse();
+        let repeat = (1..chain.len()).find(|&at| chain[..at].contains(&chain[at])).unwrap_or(chain.len() - 1);
+        let label = |signal: &&Signal| {
+            let target = signal.target.and_then(|id| self.get::<Identity>(self.entity(id)?)).map(|to| to.label());
+            format!("{} {}", signal.name, target.as_ref().unwrap_or(&signal.subject)).trim_end().to_owned()
+        };
+        let path: Vec<_> = chain[..=repeat].iter().map(label).collect();
+        let rules = self.rules_for(chain[repeat]);
+        let rule = rules.first().map(|(_, prefab, index)| &prefab.rules[*index]);
+        let (file, line) = rule.map(|rule| (rule.file.clone(), rule.line)).unwrap_or_default();
+        self.report(&file, line, format!("an endless chain of signals was cut: {} -> ...", path.join(" -> ")));
+    }
+
+    fn answer(&mut self, signal: &Signal) {
+        let library = self.library.clone();
+        for (_, reaction) in library.registry.reactions.iter().filter(|(name, _)| *name == signal.name) {
+            reaction(self, signal);
+        }
+        self.resume(|world, sequence| match &sequence.steps[..] {
+            [Step::Wait { until: Wait::Signal(name, subject), .. }, ..] => {
+                let own = subject == "self" && signal.target == sequence.cause.this;
+                *name == signal.name && (subject.is_empty() || own || world.is_about(signal, subject))
+            }
+            _ => false,
+        });
+        for (entity, prefab, index) in self.rules_for(signal) {
+            self.fire(entity, &prefab.rules[index], signal);
+        }
+    }
+
+    fn is_about(&self, signal: &Signal, subject: &str) -> bool {
+        let target = signal.target.and_then(|id| self.get::<Identity>(self.entity(id)?));
+        signal.subject == subject || target.is_some_and(|target| target.is_called(subject))
+    }
+
+    /// The rules that hear `signal`, in order, each as its entity, that one's prefab and its place there.
+    fn rules_for(&self, signal: &Signal) -> Vec<(Entity, Arc<super::Prefab>, usize)> {
+        let target = signal.target.and_then(|id| self.entity(id));
+        let others = if signal.target.is_some() { &self.index.watchers } else { &self.index.listeners };
+        let mut rules = Vec::new();
+        for entity in target.into_iter().chain(others.get(&signal.name).filter(|&other| Some(other) != target)) {
+            let Some(identity) = self.get::<Identity>(entity) else { continue };
+            // The scene's own `start` is not that of something spawned in it.
+            let hears =
+                signal.target.is_none_or(|id| id == identity.id) || identity.hears_all() && signal.name != "start";
+            for (index, rule) in identity.prefab.rules.iter().enumerate().filter(|(_, rule)| rule.signal == signal.name)
+            {
+                if if rule.subject.is_empty() { hears } else { self.is_about(signal, &rule.subject) } {
+                    rules.push((entity, identity.prefab.clone(), index));
+                }
+            }
+        }
+        rules
+    }
+
+    fn fire(&mut self, entity: Entity, rule: &Rule, signal: &Signal) {
+        let Some((id, hears_all)) = self.get::<Identity>(entity).map(|own| (own.id, own.hears_all())) else { return };
+        if rule.once && self.get::<Spent>(entity).is_some_and(|spent| spent.0.contains(&rule.key)) {
+            return;
+        }
+        let cause = Cause { this: signal.target.filter(|_| hears_all).or(Some(id)), other: signal.other };
+        let holds = match rule.condition.as_ref().map(|condition| self.evaluate(condition, cause)).transpose() {
+            Ok(value) => value.is_none_or(|value| value.is_true()),
+            Err(message) => return self.report(&rule.file, rule.line, message),
+        };
+        if holds && rule.once {
+            let mut spent = self.cloned::<Spent>(entity).unwrap_or_default();
+            spent.0.insert(rule.key.clone());
+            self.put(entity, spent);
+        }
+        let travels = hears_all && id == Id::game();
+        let sequence = Sequence { steps: Vec::new(), cause, travels, file: rule.file.clone() };
+        self.start(if holds { &rule.then } else { &rule.otherwise }, sequence);
+    }
+
+    /// Whether a condition in one of `entity`'s components holds. A faulty one is reported, and does not.
+    pub fn holds(&mut self, condition: &Expr, cause: Cause, entity: Entity) -> bool {
+        self.evaluate(condition, cause).map(|value| value.is_true()).unwrap_or_else(|message| {
+            let file = self.get::<Identity>(entity).map(|identity| identity.prefab.file.clone());
+            self.report(&file.unwrap_or_default(), 0, message);
+            false
+        })
+    }
+
+    pub(super) fn resume_scripts(&mut self) {
+        self.resume(|world, sequence| match sequence.steps.first_mut() {
+            Some(Step::Wait { until: Wait::Ticks(left), .. }) => {
+                *left = left.saturating_sub(1);
+                *left == 0
+            }
+            Some(Step::Wait { until: Wait::Condition(condition), line }) => {
+                match world.evaluate(condition, sequence.cause) {
+                    Ok(value) => value.is_true(),
+                    Err(message) => {
+                        world.report(&sequence.file, *line, message);
+                        true
+                    }
+                }
+            }
+            Some(Step::Wait { until: Wait::Signal(..), .. }) => false,
+            _ => true,
+        });
+    }
+
+    fn resume(&mut self, mut is_ready: impl FnMut(&mut World, &mut Sequence) -> bool) {
+        let mut waiting = std::mem::take(&mut self.logic.waiting);
+        let ready: Vec<_> = waiting.extract_if(.., |sequence| is_ready(self, sequence)).collect();
+        self.logic.waiting = waiting;
+        for mut sequence in ready {
+            let steps = std::mem::take(&mut sequence.steps);
+            self.start(steps.get(1..).unwrap_or_default(), sequence);
+        }
+    }
+
+    fn start(&mut self, steps: &[Step], mut sequence: Sequence) {
+        match self.run(steps, &mut sequence) {
+            Flow::Waiting(steps) if self.logic.waiting.len() >= MAX_WAITING => {
+                self.report(&sequence.file, steps[0].line(), format!("more than {MAX_WAITING} scripts are waiting"));
+            }
+            Flow::Waiting(steps) => self.logic.waiting.push(Sequence { steps, ..sequence }),
+            Flow::Done | Flow::Stopped => {}
+        }
+    }
+
+    /// A step that fails is reported and passed over, so that a script which locked the input still unlocks it.
+    fn run(&mut self, steps: &[Step], sequence: &mut Sequence) -> Flow {
+        for (index, step) in steps.iter().enumerate() {
+            match self.run_step(step, sequence) {
+                Ok(Flow::Done) => {}
+                Ok(Flow::Stopped) => return Flow::Stopped,
+                Ok(Flow::Waiting(rest)) => return Flow::Waiting([&rest, &steps[index + 1..]].concat()),
+                Err(message) => self.report(&sequence.file, step.line(), message),
+            }
+        }
+        Flow::Done
+    }
+
+    fn run_step(&mut self, step: &Step, sequence: &mut Sequence) -> Result<Flow, String> {
+        let cause = sequence.cause;
+        match step {
+            Step::Stop => return Ok(Flow::Stopped),
+            Step::Act { name, arguments, line } => {
+                let mut view = View(self, cause);
+                let fields = arguments.iter().map(|(key, value)| Ok((key.clone(), value.evaluate(&mut view)?)));
+                let arguments = Data::at(*line, Kind::Table(fields.collect::<Result<_, String>>()?));
+                sequence.travels |= name == "change_scene";
+                self.act(Action { name: name.clone(), arguments, cause, file: sequence.file.clone() })?;
+            }
+            Step::Set { path, operator, value, .. } => {
+                let mut value = self.evaluate(value, cause)?;
+                if let Some(operator) = operator {
+                    value = self.read(path, cause)?.apply(*operator, &value)?;
+                }
+                self.write(path, value, cause)?;
+            }
+            Step::If { branches, otherwise, .. } => {
+                for (condition, steps) in branches {
+                    if self.evaluate(condition, cause)?.is_true() {
+                        return Ok(self.run(steps, sequence));
+                    }
+                }
+                return Ok(self.run(otherwise, sequence));
+            }
+            Step::Wait { until, line } => {
+                let until = match until {
+                    Wait::Seconds(seconds) => Wait::Ticks(ticks(self.evaluate(seconds, cause)?.number()?)),
+                    Wait::Condition(condition) if self.evaluate(condition, cause)?.is_true() => return Ok(Flow::Done),
+                    _ => until.clone(),
+                };
+                return Ok(Flow::Waiting(vec![Step::Wait { until, line: *line }]));
+            }
+        }
+        Ok(Flow::Done)
+    }
+}
