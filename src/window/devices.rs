@@ -41,9 +41,14 @@ impl Devices {
         self.events.contains(&Event::Pressed(button))
     }
 
+    /// Whether `button` is down at the end of this frame.
+    pub fn is_down(&self, button: Button) -> bool {
+        self.held.contains(&button)
+    }
+
     /// Whether `button` is down, or was for a moment this frame.
     pub fn held(&self, button: Button) -> bool {
-        self.held.contains(&button) || self.pressed(button)
+        self.is_down(button) || self.pressed(button)
     }
 
     /// 1 while one of `positive` is held, -1 while one of `negative` is, and 0 for both or neither.
