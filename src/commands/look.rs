@@ -170,7 +170,8 @@ fn field_of_view(text: &str) -> Result<Angle, &'static str> {
 fn colour(text: &str) -> Result<Rgb, &'static str> {
     let digits = text.strip_prefix('#').unwrap_or(text);
     let hex = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6);
-    let decimal = || text.split(',').map(|word| word.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok();
+    let decimal =
+        || text.split(',').map(|word| word.trim().parse::<u8>().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok();
     let channels = hex.map(|bits| [16, 8, 0].map(|shift| (bits >> shift) as u8)).or_else(decimal);
     channels.map(Rgb).ok_or("give R,G,B from 0 to 255, or #RRGGBB")
 }
