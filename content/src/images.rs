@@ -28,6 +28,11 @@ pub fn read(files: &dyn Files, path: &str) -> Result<Texture> {
 
 /// The texture in `bytes`. Their content tells the format, except for TGA, which only the extension of `label` can.
 pub fn decode(label: &str, bytes: &[u8]) -> Result<Texture> {
+    decode_with(label, bytes, Texture::texel)
+}
+
+/// [`decode`], where `texel` says what each 8-bit RGBA pixel becomes.
+pub(crate) fn decode_with(label: &str, bytes: &[u8], mut texel: impl FnMut([u8; 4]) -> u16) -> Result<Texture> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = format.or((extension(label) == "tga").then_some(ImageFormat::Tga));
     let format = format.ok_or_else(|| Error::new(label, "this is not a PNG, TGA, JPEG or WebP image"))?;
@@ -42,24 +47,27 @@ pub fn decode(label: &str, bytes: &[u8]) -> Result<Texture> {
         return Err(Error::new(label, TextureError::Size(width, height)));
     }
     let image = DynamicImage::from_decoder(decoder).map_err(|e| damaged(&e))?;
-    let texture = match image {
+    let texels = match image {
         DynamicImage::ImageRgb8(rgb) => {
-            let texels = rgb.as_raw().as_chunks().0.iter().map(|&[r, g, b]| Texture::texel([r, g, b, 255]));
-            Texture::new(width, height, texels.collect())
+            rgb.as_raw().as_chunks().0.iter().map(|&[r, g, b]| texel([r, g, b, 255])).collect()
         }
         // Rounding 16 bits to 8 first would move some values across a five-bit step.
         deep if deep.color().bytes_per_pixel() > deep.color().channel_count() => {
-            let high: Vec<_> = deep.into_rgba16().iter().map(|channel| (channel >> 8) as u8).collect();
-            Texture::from_rgba(width, height, &high)
+            deep.into_rgba16().pixels().map(|pixel| texel(pixel.0.map(|channel| (channel >> 8) as u8))).collect()
         }
-        other => Texture::from_rgba(width, height, &other.into_rgba8()),
+        other => other.into_rgba8().pixels().map(|pixel| texel(pixel.0)).collect(),
     };
-    texture.map_err(|error| Error::new(label, error))
+    Texture::new(width, height, texels).map_err(|error| Error::new(label, error))
 }
 
 /// The magenta chequer that shows where a texture is missing.
 pub fn stand_in() -> Texture {
-    Texture::from_fn(64, 64, |x, y| if (x ^ y) & 8 == 0 { [255, 0, 255, 255] } else { [64, 0, 64, 255] })
+    chequer(64, 64)
+}
+
+/// The stand-in at any size.
+pub(crate) fn chequer(width: u32, height: u32) -> Texture {
+    Texture::from_fn(width, height, |x, y| if (x ^ y) & 8 == 0 { [255, 0, 255, 255] } else { [64, 0, 64, 255] })
 }
 
 /// A PNG file of 8-bit RGB or RGBA pixels, in rows from the top.
@@ -106,7 +114,7 @@ impl TextureSet {
         key: &str,
         make: impl FnOnce(&Self) -> Result<Texture>,
     ) -> Result<TextureId> {
-        if let Some(&id) = self.by_key.get(key) {
+        if let Some(id) = self.known(key) {
             return Ok(id);
         }
         let texture = make(self)?;
@@ -118,6 +126,10 @@ impl TextureSet {
         self.textures.push(Arc::new(texture));
         self.by_key.insert(key.to_owned(), id);
         Ok(id)
+    }
+
+    pub fn known(&self, key: &str) -> Option<TextureId> {
+        self.by_key.get(key).copied()
     }
 
     pub fn get(&self, id: TextureId) -> &Texture {

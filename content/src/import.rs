@@ -78,6 +78,7 @@ pub type Progress<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 pub fn import(files: &dyn Files, path: &str, options: &ImportOptions, progress: Progress) -> Result<Imported> {
     let mut imported = match extension(path).as_str() {
         "map" => return map::read(files, path, options, progress),
+        "gltf" | "glb" => crate::gltf::read(files, path, options),
         "obj" => obj::read(files, path, options),
         _ => Err(Error::new(
             files.label(path),

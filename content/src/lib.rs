@@ -16,8 +16,13 @@ mod level;
 mod map;
 
 mod fit;
+mod gltf;
 pub mod images;
+pub mod kind;
+pub mod material;
 mod obj;
+mod parsing;
+pub mod sheet;
 mod surface;
 #[cfg(test)]
 mod testing;

@@ -56,7 +56,7 @@ pub(crate) fn rgb(colour: Point) -> Rgb {
 
 /// Gives each vertex the direction in which U grows, for a normal map whose green points up the image.
 pub(crate) fn add_tangents(geometry: &mut Geometry) {
-    let mut sums = vec![[[0.0; 3]; 2]; geometry.vertices.len()];
+    let mut sums = vec![[[0.0_f32; 3]; 2]; geometry.vertices.len()];
     for triangle in &geometry.triangles {
         let corners = triangle.map(|index| &geometry.vertices[index as usize]);
         let [p, q, r] = corners.map(|vertex| vertex.position.wide().map(|c| c as f64));
@@ -64,12 +64,14 @@ pub(crate) fn add_tangents(geometry: &mut Geometry) {
         let (u, v) = ([b[0] - a[0], c[0] - a[0]], [b[1] - a[1], c[1] - a[1]]);
         let sign = (u[0] * v[1] - u[1] * v[0]).signum();
         let along = |w: [f64; 2]| scaled(sub(scaled(sub(q, p), w[1]), scaled(sub(r, p), w[0])), sign);
+        let right_and_up = [along(v), along(u)];
         for &index in triangle {
-            let [right, up] = &mut sums[index as usize];
-            (*right, *up) = (add(*right, along(v)), add(*up, along(u)));
+            let sums = sums[index as usize].as_flattened_mut().iter_mut();
+            sums.zip(right_and_up.as_flattened()).for_each(|(sum, &part)| *sum += part as f32);
         }
     }
-    for (vertex, [right, up]) in geometry.vertices.iter_mut().zip(sums) {
+    for (vertex, sums) in geometry.vertices.iter_mut().zip(sums) {
+        let [right, up] = sums.map(|sum| sum.map(f64::from));
         let normal = vertex.normal.0.map(f64::from);
         let tangent = cross(cross(normal, right), normal);
         vertex.tangent = direction(tangent);

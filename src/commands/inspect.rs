@@ -3,10 +3,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
-use wobble::content::files::{Files, Folder, extension};
+use wobble::asset::Define;
+use wobble::content::files::{Files, Folder};
 use wobble::content::import::{ImportOptions, Imported, import};
+use wobble::content::kind::Kind;
+use wobble::content::material::{LoadedMaterial, define_name};
+use wobble::content::sheet::LoadedSheet;
 use wobble::content::sound::Sound;
-use wobble::content::{Error, images};
+use wobble::content::{self, Error, images};
 
 use super::Outcome;
 use super::look::{Import, progress, warn};
@@ -27,8 +31,10 @@ type Report = (Vec<(&'static str, Value)>, Vec<Error>);
 impl Inspect {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         let (folder, path) = Folder::holding(&self.file)?;
-        let (facts, warnings) = match extension(&path).as_str() {
-            kind if images::EXTENSIONS.contains(&kind) => image(&folder, &path)?,
+        let (facts, warnings) = match Kind::of(&folder, &path)? {
+            Kind::Image => image(&folder, &path)?,
+            Kind::Sheet => sheet(&folder, &path)?,
+            Kind::Material => material(&folder, &path)?,
             _ if Sound::is_named(&path) => sound(&Sound::load(&folder, &path)?),
             _ => {
                 let options = ImportOptions { fit: true, bake: false, ..self.import.options() };
@@ -68,6 +74,32 @@ fn sound(sound: &Sound) -> Report {
         ("seconds", json!((sound.frames() as f64 * 1000.0 / f64::from(sound.rate())).round() / 1000.0)),
     ];
     (facts, Vec::new())
+}
+
+fn sheet(files: &dyn Files, path: &str) -> Result<Report> {
+    let LoadedSheet { sheet, texture, warnings } = content::sheet::read(files, path)?;
+    let facts = vec![
+        ("kind", json!("sheet")),
+        ("width", json!(texture.width())),
+        ("height", json!(texture.height())),
+        ("frames", json!(sheet.frames.len())),
+        ("rotated", json!(sheet.frames.iter().filter(|frame| frame.rect.turned).count())),
+        ("frame_names", sheet.frames.iter().map(|frame| frame.name.as_str()).collect()),
+        ("clips", sheet.clips.iter().map(|clip| clip.name.as_str()).collect()),
+        ("milliseconds", sheet.clips.iter().map(|clip| clip.milliseconds()).collect()),
+    ];
+    Ok((facts, warnings))
+}
+
+fn material(files: &dyn Files, path: &str) -> Result<Report> {
+    let LoadedMaterial { material, textures, warnings } = content::material::read(files, path)?;
+    let facts = vec![
+        ("kind", json!("material")),
+        ("defines", Define::ALL.into_iter().filter(|&define| material.defines.has(define)).map(define_name).collect()),
+        ("textures", textures.iter().map(|texture| format!("{}x{}", texture.width(), texture.height())).collect()),
+        ("semantics", material.bindings.iter().map(|binding| binding.name.as_str()).collect()),
+    ];
+    Ok((facts, warnings))
 }
 
 fn model(Imported { model, facts, warnings, .. }: Imported) -> Report {

@@ -1,7 +1,7 @@
 //! The options that say how a file is imported and shown, for every command that draws one.
 
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow};
@@ -41,6 +41,9 @@ pub struct Look {
     /// The colour of the background and the fog: R,G,B from 0 to 255, or #RRGGBB
     #[arg(long, value_name = "COLOUR", value_parser = colour)]
     pub sky: Option<Rgb>,
+    /// A TOML or XML material to use in place of all of the model's own
+    #[arg(long, value_name = "FILE")]
+    pub material: Option<PathBuf>,
     #[command(flatten)]
     pub import: Import,
 }
@@ -86,7 +89,8 @@ impl Import {
 impl Look {
     /// Opens `file` as the options say. Progress and warnings go to standard error.
     pub fn open(&self, file: &Path) -> Result<Subject> {
-        let mut subject = Subject::open(file, &self.import.options(), &progress())?;
+        let mut subject =
+            Subject::open_with_material(file, self.material.as_deref(), &self.import.options(), &progress())?;
         warn(&subject.warnings);
         if self.clip.is_some() || self.time.is_some() {
             let played = subject.play(self.clip.as_deref(), self.time.unwrap_or_default());

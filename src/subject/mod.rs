@@ -1,19 +1,23 @@
 //! A model, map or scene opened to be looked at: what `render`, `view`, `conform` and `bench` draw.
 
 mod model;
+mod preview;
+mod sheet;
 mod viewpoint;
 
 use std::path::Path;
 
 use wobble_content::cache::Cache;
 use wobble_content::files::{Folder, extension};
-use wobble_content::import::{Fit, ImportOptions, Progress};
-use wobble_content::{Error, Result};
+use wobble_content::import::{Fit, ImportOptions, Imported, Progress};
+use wobble_content::kind::Kind;
+use wobble_content::{Error, Result, material};
 use wobble_core::asset::{Assets, Rgb};
-use wobble_core::math::{Aabb, Fixed};
+use wobble_core::math::{Aabb, Fixed, Mat3};
 use wobble_core::picture::{Camera, Fog, Shot, Size};
 
 use model::ShownModel;
+use sheet::ShownSheet;
 use viewpoint::Viewpoint;
 
 /// A file's content, ready to draw from any camera.
@@ -36,20 +40,56 @@ pub struct Subject {
 
 enum Content {
     Model(Box<ShownModel>),
+    Sheet(Box<ShownSheet>),
 }
 
 impl Subject {
     /// Reads `file`.
     pub fn open(file: &Path, options: &ImportOptions, progress: Progress) -> Result<Self> {
+        Self::open_with_material(file, None, options, progress)
+    }
+
+    /// Reads `file`, and gives a model the material in another file in place of all of its own.
+    pub fn open_with_material(
+        file: &Path,
+        material: Option<&Path>,
+        options: &ImportOptions,
+        progress: Progress,
+    ) -> Result<Self> {
         let (folder, path) = Folder::holding(file)?;
-        let imported =
-            Cache::user().import(&folder, &path, &ImportOptions { fit: true, ..options.clone() }, progress)?;
-        let is_level = options.level || extension(&path) == "map";
+        let (mut imported, material) = match Kind::of(&folder, &path)? {
+            Kind::Image | Kind::Sheet if material.is_some() => {
+                return Err(Error::new(file.display().to_string(), "sprites take no material"));
+            }
+            Kind::Image | Kind::Sheet => return Ok(Self::of_sheet(wobble_content::sheet::read(&folder, &path)?)),
+            Kind::Material => (Imported { model: preview::model(), ..Imported::default() }, material.or(Some(file))),
+            _ => (
+                Cache::user().import(&folder, &path, &ImportOptions { fit: true, ..options.clone() }, progress)?,
+                material,
+            ),
+        };
+        if let Some((folder, path)) = material.map(Folder::holding).transpose()? {
+            let material = material::read(&folder, &path)?;
+            material.apply_to(&mut imported.model);
+            imported.warnings.extend(material.warnings);
+        }
+        Ok(Self::of_model(imported, options.level || extension(&path) == "map"))
+    }
+
+    fn of_model(Imported { model, fit, warnings, .. }: Imported, is_level: bool) -> Self {
         let mut assets = Assets::default();
-        let (sky, viewpoint) = (model::sky(&imported.model), Viewpoint::of(&imported.model, is_level));
-        let shown = ShownModel::new(imported.model, &mut assets);
+        let (sky, viewpoint) = (model::sky(&model), Viewpoint::of(&model, is_level));
+        let shown = ShownModel::new(model, &mut assets);
         let (bounds, content) = (shown.bounds(), Content::Model(Box::new(shown)));
-        Ok(Self { assets, bounds, fit: imported.fit, sky, fog: None, warnings: imported.warnings, viewpoint, content })
+        Self { assets, bounds, fit, sky, fog: None, warnings, viewpoint, content }
+    }
+
+    fn of_sheet(loaded: wobble_content::sheet::LoadedSheet) -> Self {
+        let (mut assets, warnings) = (Assets::default(), loaded.warnings.clone());
+        let shown = ShownSheet::new(loaded, &mut assets);
+        let (bounds, content, viewpoint) =
+            (shown.bounds(), Content::Sheet(Box::new(shown)), Viewpoint::Outside(Mat3::IDENTITY));
+        Self { assets, bounds, fit: Fit::NONE, sky: model::BACKDROP, fog: None, warnings, viewpoint, content }
     }
 
     /// The camera that shows it best when the user names none.
@@ -70,12 +110,24 @@ impl Subject {
         viewpoint::aimed(&self.fit, &self.bounds, eye, target)
     }
 
+    /// The names of its clips, in order.
+    pub fn clips(&self) -> Vec<String> {
+        match &self.content {
+            Content::Model(model) => model.clips(),
+            Content::Sheet(sheet) => sheet.clips(),
+        }
+    }
+
     /// Plays a clip, by name or number, from `time` seconds at tick 0. Without a name it is the first one.
     pub fn play(&mut self, clip: Option<&str>, time: Fixed) -> std::result::Result<(), String> {
         match &mut self.content {
             Content::Model(model) => {
                 model.play(clip, time)?;
                 self.bounds = model.bounds();
+            }
+            Content::Sheet(sheet) => {
+                sheet.play(clip, time)?;
+                self.bounds = sheet.bounds();
             }
         }
         Ok(())
@@ -87,6 +139,7 @@ impl Subject {
         (shot.sky, shot.fog) = (self.sky, self.fog);
         match &mut self.content {
             Content::Model(model) => model.show(shot),
+            Content::Sheet(sheet) => sheet.show(shot),
         }
     }
 }

@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use wobble_core::asset::{Assets, Define, MaterialId, Rgb, Shade};
+use wobble_core::asset::{Assets, Define, Rgb, Shade};
 use wobble_core::math::{Aabb, Fixed, Vec3};
 use wobble_core::model::{Appearance, Figure, Model, Playback, Pose};
 use wobble_core::picture::{Light, LightKind, Shot};
 
 /// A background that shows both black and white models.
-const BACKDROP: Rgb = Rgb([44, 52, 68]);
+pub const BACKDROP: Rgb = Rgb([44, 52, 68]);
 /// The default light on faces that are turned away. With the key light, a face toward the camera has its own colour.
 const FILL: Shade = Shade([52; 3]);
 const KEY: Fixed = Fixed::lit("0.72");
 /// The way the key light shines, in the camera's axes: from over the left shoulder.
 const KEY_DIRECTION: Vec3 = Vec3::new(Fixed::lit("0.3"), Fixed::lit("-0.48"), Fixed::lit("-0.824"));
+
+const BOUNDS_SAMPLES: i32 = 24;
 
 pub struct ShownModel {
     figure: Figure,
@@ -21,7 +23,6 @@ pub struct ShownModel {
     needs_light: bool,
     playback: Option<Playback>,
     pose: Pose,
-    pub material: Option<MaterialId>,
 }
 
 impl ShownModel {
@@ -44,12 +45,22 @@ impl ShownModel {
         }
         let mut pose = Pose::default();
         pose.set(&model, None, None);
-        Self { figure: Figure::new(model, assets), needs_light, playback: None, pose, material: None }
+        Self { figure: Figure::new(model, assets), needs_light, playback: None, pose }
     }
 
-    /// A box around it at the start of its playback.
+    /// A box around it at rest, or all through its clip, so that the framing stays still.
     pub fn bounds(&self) -> Aabb {
-        self.figure.model().bounds()
+        let (model, mut pose) = (self.figure.model(), Pose::default());
+        let Some(playback) = self.playback else { return model.bounds() };
+        (0..=BOUNDS_SAMPLES).fold(Aabb::EMPTY, |bounds, sample| {
+            let time = model.clips[playback.clip as usize].duration * Fixed::ratio(sample, BOUNDS_SAMPLES);
+            pose.set(model, Some(Playback { time, looping: false, ..playback }), None);
+            bounds.union(&model.bounds_at(&pose.nodes))
+        })
+    }
+
+    pub fn clips(&self) -> Vec<String> {
+        self.figure.model().clips.iter().map(|clip| clip.name.clone()).collect()
     }
 
     pub fn play(&mut self, clip: Option<&str>, time: Fixed) -> Result<(), String> {
@@ -57,7 +68,6 @@ impl ShownModel {
         let first = (!model.clips.is_empty()).then_some(0);
         let clip = clip.map(|name| model.clip_named(name)).transpose()?.or(first);
         self.playback = clip.map(|clip| Playback { clip, time, looping: true });
-        self.pose.set(model, self.playback, None);
         Ok(())
     }
 
@@ -66,9 +76,11 @@ impl ShownModel {
         if let Some(start) = self.playback {
             let duration = model.clips[start.clip as usize].duration.wide().max(1);
             let elapsed = (i128::from(shot.tick) << 16) / 60 % i128::from(duration);
-            self.pose.set(model, Some(Playback { time: start.time + Fixed::from_wide(elapsed as i64), ..start }), None);
+            let time = start.time + Fixed::from_wide(elapsed as i64);
+            // Asking for the very end of a clip shows its end.
+            self.pose.set(model, Some(Playback { time, looping: time.wide() != duration, ..start }), None);
         }
-        let mut appearance = Appearance { material: self.material, pose: Some(&self.pose), ..Appearance::default() };
+        let mut appearance = Appearance { pose: Some(&self.pose), ..Appearance::default() };
         if let Some(probes) = &model.probes {
             for (index, map) in self.pose.nodes.iter().enumerate() {
                 if model.nodes[index].parts.iter().any(|part| !part.baked) {

@@ -1,7 +1,7 @@
 //! The faces of an OBJ file to indexed geometry.
 
 use rustc_hash::FxHashMap;
-use wobble_core::asset::{Define, Direction, Geometry, Shade, Vertex};
+use wobble_core::asset::{Direction, Geometry, Shade, Vertex};
 use wobble_core::math::Fixed;
 use wobble_core::model::Part;
 
@@ -109,7 +109,8 @@ impl Builder<'_> {
             geometry.triangles.extend(triangles.map(|triangle| triangle.map(|corner| indices[corner as usize])));
         }
         geometry.vertices.shrink_to_fit();
-        if look.material.defines.has(Define::NormalMap) {
+        // A game may lay a normal map on it later.
+        if !self.obj.uvs.is_empty() {
             add_tangents(&mut geometry);
         }
         Ok(geometry)

@@ -63,16 +63,26 @@ impl Figure {
 
     /// Puts some nodes into `shot`, without their children.
     pub fn show_nodes(&self, shot: &mut Shot, appearance: &Appearance, nodes: impl IntoIterator<Item = usize>) {
-        let maps = appearance.pose.map_or(&self.rest, |pose| &pose.nodes);
+        let maps =
+            appearance.pose.map(|pose| &pose.nodes).filter(|maps| maps.len() == self.rest.len()).unwrap_or(&self.rest);
+        // The parts of a character follow one another, and share one set of joints.
+        let (mut last_skin, mut last_joints) = (None, 0..0);
         for index in nodes {
-            for part in self.model.nodes[index].parts.iter().filter(|part| part.surface.is_drawn()) {
+            let node = &self.model.nodes[index];
+            for part in node.parts.iter().filter(|part| part.surface.is_drawn()) {
+                let skin = self.model.skin_of(node, part);
+                if let Some(new) = skin.filter(|_| skin != last_skin) {
+                    let first = shot.joints.len() as u32;
+                    shot.joints.extend(self.model.skins[new].posed(maps));
+                    (last_skin, last_joints) = (skin, first..shot.joints.len() as u32);
+                }
                 shot.instances.push(Instance {
                     mesh: self.meshes[part.geometry as usize],
                     material: appearance.material.unwrap_or(self.materials[part.material as usize]),
-                    transform: appearance.transform * maps[index],
+                    transform: if skin.is_some() { appearance.transform } else { appearance.transform * maps[index] },
                     tint: appearance.tint,
                     lighting: if part.baked { Lighting::Baked } else { Lighting::Probe(appearance.surroundings) },
-                    joints: 0..0,
+                    joints: if skin.is_some() { last_joints.clone() } else { 0..0 },
                 });
             }
         }

@@ -1,18 +1,22 @@
 //! What a model, level or map file becomes, a [`Model`], and the form of it that is drawn, a [`Figure`].
 
+mod clip;
 mod figure;
 mod node;
 mod pose;
 mod probes;
+mod sheet;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use clip::{Channel, Clip, Curve, Playback, Property, find_clip};
 pub use figure::{Appearance, Figure};
 pub use node::{Node, Part, Surface};
-pub use pose::{Clip, Playback, Pose, Skin};
+pub use pose::{Pose, Skin};
 pub use probes::{Probe, Probes};
+pub use sheet::{Sheet, SheetClip, SheetFrame};
 
 use crate::asset::{Geometry, Material, Texture};
 use crate::math::{Aabb, Affine};
@@ -44,34 +48,37 @@ impl Model {
 
     /// For each node, the map from its space to the model's, at rest.
     pub fn rest_transforms(&self) -> Vec<Affine> {
-        let mut maps = Vec::<Affine>::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            let own = node.transform.to_affine();
-            maps.push(node.parent.and_then(|parent| maps.get(parent as usize)).map_or(own, |&parent| parent * own));
-        }
-        maps
+        let mut pose = Pose::default();
+        pose.set(self, None, None);
+        pose.nodes
     }
 
     /// A box around everything that is drawn, at rest.
     pub fn bounds(&self) -> Aabb {
+        self.bounds_at(&self.rest_transforms())
+    }
+
+    /// A box around everything that is drawn, given each node's map to the model's space, as [`Pose::nodes`] has them.
+    pub fn bounds_at(&self, nodes: &[Affine]) -> Aabb {
         let boxes: Vec<_> = self.geometry.iter().map(Geometry::bounds).collect();
         let mut bounds = Aabb::EMPTY;
-        for (node, map) in self.nodes.iter().zip(self.rest_transforms()) {
+        for (node, map) in self.nodes.iter().zip(nodes) {
             for part in node.parts.iter().filter(|part| part.surface.is_drawn()) {
-                bounds = bounds.union(&boxes[part.geometry as usize].transformed(&map));
+                bounds = bounds.union(&match self.skin_of(node, part) {
+                    None => boxes[part.geometry as usize].transformed(map),
+                    Some(skin) => {
+                        let joints: Vec<_> = self.skins[skin].posed(nodes).collect();
+                        let vertices = self.geometry[part.geometry as usize].vertices.iter();
+                        Aabb::around(vertices.map(|vertex| Skin::place(&joints, vertex)))
+                    }
+                });
             }
         }
         bounds
     }
-}
 
-/// Where `name` is among the `names` of clips, or a message that suggests the nearest.
-pub fn find_clip<'a>(names: impl ExactSizeIterator<Item = &'a str> + Clone, name: &str) -> Result<usize, String> {
-    let exact = names.clone().position(|known| known == name);
-    let alike = || names.clone().position(|known| known.eq_ignore_ascii_case(name));
-    let numbered = || name.parse().ok().filter(|&index| index < names.len());
-    exact.or_else(alike).or_else(numbered).ok_or_else(|| match names.len() {
-        0 => format!("there is no clip `{name}`: the file has no animation"),
-        _ => crate::names::unknown("clip", name, names.clone()),
-    })
+    /// The index of the skin that moves one of a node's parts. The node's own transform then does not.
+    pub fn skin_of(&self, node: &Node, part: &Part) -> Option<usize> {
+        node.skin.map(|skin| skin as usize).filter(|_| self.geometry[part.geometry as usize].skinned)
+    }
 }

@@ -1,0 +1,77 @@
+//! Material files. TOML and XML both become a [`MaterialTable`], and that a [`Material`].
+
+mod table;
+#[cfg(test)]
+mod tests;
+mod xml;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use wobble_core::asset::{Assets, Define, Direction, Material, MaterialId, Texture};
+use wobble_core::model::Model;
+
+pub use table::{MaterialTable, define_name};
+
+use crate::files::{Files, extension};
+use crate::{Error, Result, parsing, surface};
+
+/// A material with the textures that it names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LoadedMaterial {
+    /// The material. It names `textures` by [`Id::nth`](wobble_core::asset::Id::nth).
+    pub material: Material,
+    /// Its textures.
+    pub textures: Vec<Arc<Texture>>,
+    /// Problems that a stand-in or an omission got around.
+    pub warnings: Vec<Error>,
+}
+
+/// Reads a material file: XML if its name ends in `.xml`, and otherwise TOML.
+pub fn read(files: &dyn Files, path: &str) -> Result<LoadedMaterial> {
+    read_with(files, path, &Semantics::default())
+}
+
+/// [`read`] for a game that has providers of its own.
+pub fn read_with(files: &dyn Files, path: &str, semantics: &Semantics) -> Result<LoadedMaterial> {
+    let (label, text) = (files.label(path), files.read_text(path)?);
+    match extension(path).as_str() {
+        "xml" => xml::read(files, path, &text, semantics),
+        _ => parsing::toml::<MaterialTable>(&label, &text)?.load_from(files, path, &text, semantics),
+    }
+}
+
+impl LoadedMaterial {
+    /// Adds the material and its textures to `assets`.
+    pub fn add_to(&self, assets: &mut Assets) -> MaterialId {
+        let textures: Vec<_> = self.textures.iter().map(|texture| assets.textures.add(texture.clone())).collect();
+        let maps = self.material.maps.map(|map| textures.get(map?.index()).copied());
+        assets.materials.add(Material { maps, ..self.material.clone() })
+    }
+
+    /// Puts the material in the place of all of `model`'s own.
+    pub fn apply_to(&self, model: &mut Model) {
+        model.textures.clone_from(&self.textures);
+        model.materials.iter_mut().for_each(|(_, material)| material.clone_from(&self.material));
+        for geometry in model.geometry.iter_mut().filter(|_| self.material.defines.has(Define::NormalMap)) {
+            if geometry.vertices.iter().all(|vertex| vertex.tangent == Direction::default()) {
+                surface::add_tangents(geometry);
+            }
+        }
+    }
+}
+
+/// The names of the standard semantics.
+#[derive(Default)]
+pub struct Semantics {}
+
+impl Semantics {
+    fn check(&self, binding: &wobble_core::asset::Binding) -> std::result::Result<(), String> {
+        let known = "WORLD WORLDVIEW VIEWPROJECTION WORLDVIEWPROJECTION DIFFUSEMAP0 DIFFUSEMAP1 NORMALMAP SPECULARMAP AMBIENTCOLOR TIME".split(' ');
+        known
+            .clone()
+            .find(|&name| name == binding.name)
+            .map(drop)
+            .ok_or_else(|| wobble_core::names::unknown("semantic", &binding.name, known))
+    }
+}
