@@ -7,3 +7,5 @@ pub mod panels;
 pub mod settings;
 
 pub mod sound;
+
+pub mod story;

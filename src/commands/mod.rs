@@ -16,6 +16,7 @@ mod view;
 mod convert;
 mod inspect;
 mod render;
+mod story;
 
 use std::io::{self, Write};
 
@@ -41,6 +42,7 @@ enum Command {
     Bench(bench::Bench),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
+    Story(story::Story),
 }
 
 /// How a command that ran to its end went.
@@ -62,6 +64,7 @@ pub fn run() -> Result<Outcome> {
         Command::Bench(command) => command.run(&shared),
         Command::Inspect(command) => command.run(&shared),
         Command::Convert(command) => command.run(&shared),
+        Command::Story(command) => command.run(),
     }
 }
 

@@ -1,3 +1,4 @@
 //! The program, run as users run it.
 
+mod story;
 mod window;
