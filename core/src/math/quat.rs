@@ -43,7 +43,7 @@ impl Quat {
 
     /// The same rotation at length 1 again, after rounding has moved it.
     pub fn normalize(self) -> Self {
-        let square = self.dot_wide(self) as u128;
+        let square: u128 = self.vector.wide().into_iter().chain([self.scalar.wide()]).map(|c| (c * c) as u128).sum();
         match (square << 28).isqrt() as i64 {
             0 => Self::IDENTITY,
             length => self.map(|c| Fixed::from_wide(((c.wide() << 31) / length + c.wide().signum()) / 2)),

@@ -3,17 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Footing, Layers, Owner, Shape, Solid};
-use crate::math::{Angle, Fixed, Vec3};
+use crate::math::{Fixed, Vec3};
 
 /// A body sleeps when it and everything around it have been still for this many ticks.
 pub(super) const TICKS_TO_SLEEP: u8 = 10;
 
-/// The `body` component. Its position is the middle of its shape. A box stays upright: it does not tumble.
+/// The `body` component. Its shape lies about the middle of its model. A box stays upright: it does not tumble.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Body {
-    /// Its shape.
-    pub shape: Shape,
+    /// Its shape; without one, the box of its model, or else a cube of 1 m.
+    pub shape: Option<Shape>,
     /// Kilograms.
     pub mass: Fixed,
     /// The share of its speed, 0 to 1, that it keeps in a bounce.
@@ -39,7 +39,7 @@ pub struct Body {
 impl Default for Body {
     fn default() -> Self {
         Self {
-            shape: Shape::Box(Vec3::ONE),
+            shape: None,
             mass: Fixed::int(20),
             bounce: Fixed::lit("0.2"),
             friction: Fixed::HALF,
@@ -60,9 +60,9 @@ impl Body {
         self.still >= TICKS_TO_SLEEP
     }
 
-    /// Its solid at `centre`, stretched by `scale` and turned by `yaw`.
-    pub fn solid(&self, owner: Owner, centre: Vec3, yaw: Angle, scale: Vec3) -> Solid {
-        Solid { hits: self.hits, loose: true, ..Solid::new(owner, self.shape.scaled(scale), centre, yaw, self.layers) }
+    /// Its solid at `centre`, with the shape that it has there.
+    pub fn solid(&self, owner: Owner, shape: Shape, centre: Vec3) -> Solid {
+        Solid { hits: self.hits, loose: true, ..Solid::new(owner, shape, centre, self.layers) }
     }
 
     /// Lets a character of some `strength` push it at `velocity`. The heavier it is, the slower it goes.

@@ -36,6 +36,10 @@ pub struct Character {
     pub layers: Layers,
     /// What stops it.
     pub hits: Layers,
+    /// What it tries to do, which a `player`, an `actor` or a game's own system sets.
+    pub intent: Intent,
+    /// State: whether something has moved deep into it.
+    pub crushed: bool,
     /// State: how it moved in the last tick, in m/s, without what it rides. While it is in the air, `y` carries on.
     pub velocity: Vec3,
     /// State: ticks since it stood on something, up to 255.
@@ -55,6 +59,8 @@ impl Default for Character {
             strength: Fixed::int(60),
             layers: Layers::CHARACTER,
             hits: Layers::ALL,
+            intent: Intent::default(),
+            crushed: false,
             velocity: Vec3::ZERO,
             airborne: 0,
             footing: None,
@@ -63,7 +69,8 @@ impl Default for Character {
 }
 
 /// What a character tries to do in one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Intent {
     /// The velocity in m/s, up to 128. Its `y` is ignored.
     pub walk: Vec3,
@@ -76,6 +83,8 @@ pub struct Intent {
 pub struct Stride {
     /// Where the feet are now.
     pub feet: Vec3,
+    /// How far they went up, without what it rides.
+    pub climb: Fixed,
     /// How far the mesh underfoot has turned it to the left.
     pub turn: Angle,
     /// The bodies that it walked into, each with its velocity toward them, for [`Body::shove`](super::Body::shove).
@@ -98,13 +107,18 @@ impl Character {
 
     /// Its capsule when it stands at `feet`.
     pub fn solid(&self, owner: Owner, feet: Vec3) -> Solid {
-        let solid = Solid::new(owner, self.shape(), feet, Angle::ZERO, self.layers);
+        let solid = Solid::new(owner, self.shape(), feet, self.layers);
         Solid { centre: (Wide::from(feet) + to_centre(&solid.hull)).narrow(), hits: self.hits, ..solid }
     }
 
     /// Forgets its fall and its footing, as after a teleport.
     pub fn halt(&mut self) {
         (self.velocity, self.airborne, self.footing) = (Vec3::ZERO, 0, None);
+    }
+
+    /// Sends it into the air at `speed` m/s.
+    pub fn throw(&mut self, speed: Fixed) {
+        (self.velocity.y, self.airborne) = (speed, LATE_JUMP + 1);
     }
 
     /// Runs one tick for the character of `owner`, who stands at `feet`.
@@ -123,7 +137,7 @@ impl Character {
         let velocity = Wide::from(intent.walk).flat().at_most(TOP_SPEED);
         let delta = velocity.over(TICKS_PER_SECOND);
         walk.nearby.fetch(walk.at.swept(delta, hull.extent(hull.radius) + Wide::up(step)));
-        stride.crushed_by = walk.make_room();
+        stride.crushed_by = walk.make_room(self.footing.map(|footing| footing.owner));
 
         let start = walk.at;
         let mut rise = if self.is_grounded() { Fixed::ZERO } else { self.velocity.y };
@@ -144,6 +158,7 @@ impl Character {
         self.footing = walk.ground.and_then(|ground| Footing::on(&ground.touch.obstacle));
         let push = |(owner, toward): (Owner, Wide)| (owner, (toward * velocity.along(toward).max(0)).narrow());
         stride.pushes = walk.pushed.into_iter().map(push).collect();
+        stride.climb = Fixed::from_wide(walk.at.y - start.y);
         stride.feet = (walk.at - to_centre(&hull)).narrow();
         stride
     }
@@ -183,15 +198,16 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// Gives way to what has moved in. Walls that are deep inside all the same stop nothing, so it can walk free.
-    fn make_room(&mut self) -> Option<Owner> {
+    /// Gives way to what has moved in. If that is deep inside all the same, it stops nothing, so one can walk free.
+    fn make_room(&mut self, underfoot: Option<Owner>) -> Option<Owner> {
         let (at, inside) = self.nearby.push_out(&self.hull, self.at);
         self.at = at;
-        let deep = -self.hull.radius / 2;
-        let (crusher, _) = inside.filter(|(_, gap)| gap.distance < deep)?;
-        self.nearby.obstacles.retain(|obstacle| {
+        let (crusher, _) = inside.filter(|(_, gap)| gap.distance < -self.hull.radius / 2)?;
+        // All of a door may be passed, but of the level only the faces that it is in already.
+let is_door = underfoot.is_some_and(|underfoot| underfoot != crusher.owner);
+self.nearby.obstacles.retain(|obstacle| {
             let gap = obstacle.gap(&self.hull, at);
-            gap.distance >= deep || gap.normal.y >= self.flattest
+            gap.distance >= 0 && !(is_door && obstacle.owner == crusher.owner) || gap.normal.y >= self.flattest
         });
         Some(crusher.owner)
     }

@@ -11,7 +11,7 @@ use super::nearby::{Nearby, SKIN};
 use super::shape::Hull;
 use super::wide::{WHOLE, Wide, share};
 use super::{Character, Filter, Shape, Space};
-use crate::math::{Angle, Fixed, Vec3};
+use crate::math::{Fixed, Vec3};
 
 /// The side of a cell: a quarter of a metre. It is less than a character's width, so no wall fits between two spots.
 pub(super) const CELL: i64 = 1 << 14;
@@ -39,12 +39,12 @@ pub(super) struct Build {
 
 impl Build {
     pub fn of(character: &Character) -> Self {
-        let whole = Hull::new(character.shape(), Angle::ZERO);
+        let whole = Hull::new(character.shape());
         let (height, step, flattest) =
             (2 * (whole.half.y + whole.radius), character.step_height(), character.flattest());
         let radius = (whole.radius + SKIN).max(CELL * 3 / 4);
         let tall = (height - step).max(2 * radius);
-        let torso = Hull::new(Shape::Capsule([radius, tall].map(Fixed::from_wide)), Angle::ZERO);
+        let torso = Hull::new(Shape::Capsule([radius, tall].map(Fixed::from_wide)));
         let slope = CELL * share((WHOLE * WHOLE - flattest * flattest).isqrt(), flattest) / WHOLE;
         let lift = (height - tall / 2).max(tall / 2 + CELL / 2);
         Self { torso, lift, climb: step.max(slope), flattest, filter: character.hits.into() }

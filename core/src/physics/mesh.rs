@@ -7,7 +7,7 @@ use super::wide::{Wide, fingerprint};
 use super::{Layers, Owner};
 use crate::bvh::Bvh;
 use crate::math::{Aabb, Affine, Fixed, Mat3, Vec3};
-use crate::model::{Model, Surface};
+use crate::model::{Model, Part};
 
 /// Triangles in a tree, ready for collision. It is built from content and never saved.
 #[derive(Debug)]
@@ -26,15 +26,19 @@ impl CollisionMesh {
         Self { fingerprint: fingerprint(0, bits), tree, triangles }
     }
 
-    /// The parts of some nodes whose surface is `wanted`, at rest, in the model's space.
-    pub fn of_model(model: &Model, nodes: impl IntoIterator<Item = usize>, wanted: impl Fn(Surface) -> bool) -> Self {
-        let maps = model.rest_transforms();
+    /// The `wanted` parts of a model at rest, or of one node in its own space. Skinned parts are left out.
+    pub fn of_model(model: &Model, node: Option<usize>, wanted: impl Fn(&Part) -> bool) -> Self {
+        let nodes: Vec<_> = match node {
+            Some(node) => model.nodes.get(node).map(|node| (node, Affine::IDENTITY)).into_iter().collect(),
+            None => model.nodes.iter().zip(model.rest_transforms()).collect(),
+        };
         let mut triangles = Vec::new();
-        for node in nodes {
-            for part in model.nodes[node].parts.iter().filter(|part| wanted(part.surface)) {
-                let geometry = &model.geometry[part.geometry as usize];
+        for (node, map) in nodes {
+            let lists =
+                node.parts.iter().filter(|part| wanted(part)).map(|part| &model.geometry[part.geometry as usize]);
+            for geometry in lists.filter(|geometry| !geometry.skinned) {
                 let corners = geometry.triangles.iter().map(|&triangle| geometry.corners(triangle));
-                triangles.extend(corners.map(|corners| corners.map(|corner| maps[node] * corner)));
+                triangles.extend(corners.map(|corners| corners.map(|corner| map * corner)));
             }
         }
         Self::new(triangles)

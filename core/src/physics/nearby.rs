@@ -112,12 +112,22 @@ pub(super) struct Nearby<'a> {
     pub own_layers: Layers,
     space: Option<&'a Space>,
     region: Aabb,
+    /// Scratch space for a fetch.
+    meshes: Vec<(u32, &'a PlacedMesh)>,
 }
 
 impl Default for Nearby<'_> {
     fn default() -> Self {
         let (filter, own_layers) = (Layers::ALL.into(), Layers::ALL);
-        Self { obstacles: Vec::new(), filter, solids: &[], own_layers, space: None, region: Aabb::EMPTY }
+        Self {
+            obstacles: Vec::new(),
+            filter,
+            solids: &[],
+            own_layers,
+            space: None,
+            region: Aabb::EMPTY,
+            meshes: Vec::new(),
+        }
     }
 }
 
@@ -131,11 +141,16 @@ impl<'a> Nearby<'a> {
         let Some(space) = self.space else { return };
         self.region = region;
         self.obstacles.clear();
-        space.meshes_touching(&region, |mesh| {
+        let mut meshes = std::mem::take(&mut self.meshes);
+        space.meshes_touching(&region, |index, mesh| {
             if self.filter.accepts(mesh.owner, mesh.layers) {
-                self.add_mesh(mesh, &region);
+                meshes.push((index, mesh));
             }
         });
+        // Order breaks ties, and the trees' order depends on what has moved before, which a save does not hold.
+        meshes.sort_unstable_by_key(|&(index, _)| index);
+        meshes.drain(..).for_each(|(_, mesh)| self.add_mesh(mesh, &region));
+        self.meshes = meshes;
         for solid in self.solids {
             let collides = self.filter.accepts(solid.owner, solid.layers) && solid.hits.meets(self.own_layers);
             if collides && solid.bounds().touches(&region) {

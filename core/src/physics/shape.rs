@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::wide::{WHOLE, Wide, part};
-use crate::math::{Angle, Fixed, Vec3};
+use crate::math::{Fixed, Vec3};
 
 /// A convex shape about its centre. Files hold `{ sphere = 0.5 }`, `{ box = [1, 1, 1] }` or `{ capsule = [0.3, 1.8] }`.
 ///
@@ -59,7 +59,7 @@ pub(super) struct Hull {
 impl Hull {
     pub const POINT: Self = Self { half: Wide::ZERO, radius: 0, cos: WHOLE, sin: 0 };
 
-    pub fn new(shape: Shape, yaw: Angle) -> Self {
+    pub fn new(shape: Shape) -> Self {
         let limit = |half: i64| half.clamp(1 << 10, 2048 << 16);
         match shape {
             Shape::Sphere(radius) => Self { radius: limit(radius.wide()), ..Self::POINT },
@@ -69,9 +69,16 @@ impl Hull {
             }
             Shape::Box(size) => {
                 let [x, y, z] = size.wide().map(|side| limit(side / 2));
-                let (cos, sin) = if yaw == Angle::ZERO { (WHOLE, 0) } else { (yaw.cos_q30(), yaw.sin_q30()) };
-                Self { half: Wide::new(x, y, z), radius: 0, cos, sin }
+                Self { half: Wide::new(x, y, z), ..Self::POINT }
             }
+        }
+    }
+
+    /// The hull turned so that a box's own X lies under `right`.
+    pub fn turned(self, right: Wide) -> Self {
+        match self.is_box().then(|| right.flat().split()).flatten() {
+            Some((right, _)) => Self { cos: right.x, sin: -right.z, ..self },
+            None => self,
         }
     }
 
@@ -94,7 +101,11 @@ impl Hull {
 
     #[inline(always)]
     fn turn(v: Wide, cos: i64, sin: i64) -> Wide {
-        if cos == WHOLE { v } else { Wide::new(part(v.x, cos) + part(v.z, sin), v.y, part(v.z, cos) - part(v.x, sin)) }
+        if sin == 0 && cos > 0 {
+            v
+        } else {
+            Wide::new(part(v.x, cos) + part(v.z, sin), v.y, part(v.z, cos) - part(v.x, sin))
+        }
     }
 
     /// How far the hull reaches from its centre in `direction`.

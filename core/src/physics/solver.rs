@@ -38,7 +38,7 @@ impl Motion {
         Self {
             velocity: body.velocity.into(),
             bounce: body.bounce.clamp(Fixed::ZERO, Fixed::ONE).wide() << 14,
-            friction: Some(if matches!(body.shape, Shape::Sphere(_)) { friction / 8 } else { friction }),
+            friction: Some(if matches!(body.shape, Some(Shape::Sphere(_))) { friction / 8 } else { friction }),
             footing: body.footing,
             ..Self::default()
         }

@@ -9,7 +9,7 @@ use super::shape::Hull;
 use super::wide::{Wide, part, share};
 use super::{CollisionMesh, Layers, PlacedMesh, Shape};
 use crate::bvh::Bvh;
-use crate::math::{Aabb, Affine, Angle, Fixed, Vec3};
+use crate::math::{Aabb, Affine, Fixed, Mat3, Vec3};
 use crate::picture::{Camera, Letterbox};
 
 /// The caller's number for the thing that a mesh or a solid belongs to.
@@ -35,9 +35,19 @@ pub struct Solid {
 }
 
 impl Solid {
-    /// A solid that nothing can push. `yaw` turns a box.
-    pub fn new(owner: Owner, shape: Shape, centre: Vec3, yaw: Angle, layers: Layers) -> Self {
-        Self { owner, centre, layers, hits: Layers::ALL, hull: Hull::new(shape, yaw), loose: false }
+    /// A solid that nothing can push.
+    pub fn new(owner: Owner, shape: Shape, centre: Vec3, layers: Layers) -> Self {
+        Self { owner, centre, layers, hits: Layers::ALL, hull: Hull::new(shape), loose: false }
+    }
+
+    /// The solid with a box turned about the vertical as far as `rotation` turns it.
+    pub fn turned(self, rotation: &Mat3) -> Self {
+        Self { hull: self.hull.turned(rotation.column(0).into()), ..self }
+    }
+
+    /// Metres between the two; negative if they overlap.
+    pub fn distance_to(&self, other: &Self) -> Fixed {
+        Fixed::from_wide(self.hull.gap(Wide::from(self.centre) - other.centre.into(), &other.hull).distance)
     }
 
     /// The box around it.
@@ -48,19 +58,25 @@ impl Solid {
 
     /// Whether it overlaps `other` now, or did at any moment of its straight move from `from`.
     pub fn passed_through(&self, from: Vec3, other: &Self) -> bool {
-        let mut nearby = Nearby::default();
-        nearby.add_solid(other);
-        nearby.meets(&self.hull, from.into(), self.centre.into())
+        self.path(from).touches(&other.bounds()) && {
+            let mut nearby = Nearby::default();
+            nearby.add_solid(other);
+            nearby.meets(&self.hull, from.into(), self.centre.into())
+        }
     }
 
     /// As [`Solid::passed_through`], for the inside of a closed mesh.
     pub fn passed_through_volume(&self, from: Vec3, volume: &PlacedMesh) -> bool {
-        let path = Wide::from(from).swept(Wide::from(self.centre) - from.into(), self.hull.extent(SKIN));
+        let path = self.path(from);
         volume.bounds.touches(&path) && {
             let mut nearby = Nearby::default();
             nearby.add_mesh(volume, &path);
             nearby.meets(&self.hull, from.into(), self.centre.into()) || volume.contains(self.centre)
         }
+    }
+
+    fn path(&self, from: Vec3) -> Aabb {
+        Wide::from(from).swept(Wide::from(self.centre) - from.into(), self.hull.extent(SKIN))
     }
 }
 
@@ -110,14 +126,18 @@ pub struct Space {
     /// Characters, bodies and fixed round things. Their order is part of the simulation.
     pub solids: Vec<Solid>,
     meshes: Vec<PlacedMesh>,
+    /// Over all meshes, as they were when the list last changed.
     tree: Bvh,
+    /// The meshes that have moved since, in order, with a tree of their own: one door does not rebuild a forest's.
+    restless: Vec<u32>,
+    restless_tree: Bvh,
     by_owner: FxHashMap<Owner, usize>,
 }
 
 impl Space {
     /// Says which meshes there are and where. Those that are as they were cost a comparison each.
     pub fn set_meshes<'a>(&mut self, all: impl IntoIterator<Item = (Owner, &'a Arc<CollisionMesh>, Affine, Layers)>) {
-        let (mut count, mut changed) = (0, false);
+        let (mut count, mut changed, mut moved) = (0, false, false);
         for (owner, mesh, transform, layers) in all {
             let same = self.meshes[count..].iter().take(8).position(|old| old.is(owner, mesh, layers));
             match same {
@@ -127,7 +147,8 @@ impl Space {
             changed |= same != Some(0);
             if self.meshes[count].transform != transform {
                 self.meshes[count].place(transform);
-                changed = true;
+                self.restless.push(count as u32);
+                moved = true;
             }
             count += 1;
         }
@@ -136,6 +157,11 @@ impl Space {
             self.tree = Bvh::new(self.meshes.iter().map(|mesh| mesh.bounds), 2);
             self.by_owner.clear();
             self.by_owner.extend(self.meshes.iter().map(|mesh| mesh.owner).zip(0..));
+            (self.restless, self.restless_tree) = Default::default();
+        } else if moved {
+            self.restless.sort_unstable();
+            self.restless.dedup();
+            self.restless_tree = Bvh::new(self.restless.iter().map(|&index| self.meshes[index as usize].bounds), 2);
         }
     }
 
@@ -146,12 +172,12 @@ impl Space {
 
     /// The first thing that `shape` meets as its centre goes from `from` to `to`.
     pub fn cast(&self, shape: Shape, from: Vec3, to: Vec3, filter: impl Into<Filter>) -> Option<Hit> {
-        self.march(Hull::new(shape, Angle::ZERO), from, to, filter.into())
+        self.march(Hull::new(shape), from, to, filter.into())
     }
 
     /// What `shape` at `centre` overlaps most, and by how many metres.
     pub fn overlap(&self, shape: Shape, centre: Vec3, filter: impl Into<Filter>) -> Option<(Owner, Fixed)> {
-        let deepest = Nearby::new(self, filter.into()).deepest(&Hull::new(shape, Angle::ZERO), centre.into(), 0);
+        let deepest = Nearby::new(self, filter.into()).deepest(&Hull::new(shape), centre.into(), 0);
         deepest.map(|(obstacle, gap)| (obstacle.owner, Fixed::from_wide(-gap.distance)))
     }
 
@@ -169,7 +195,7 @@ impl Space {
 
     /// The box around all meshes.
     pub fn bounds(&self) -> Aabb {
-        self.tree.bounds()
+        self.meshes.iter().fold(Aabb::EMPTY, |all, mesh| all.union(&mesh.bounds))
     }
 
     /// Where an owner's meshes are.
@@ -177,21 +203,27 @@ impl Space {
         self.by_owner.get(&owner).map(|&index| &self.meshes[index].transform)
     }
 
-    /// Calls `found` with each mesh whose box touches `bounds`.
+    /// Calls `found` with each mesh whose box touches `bounds`, and its place in the list, in no fixed order.
     #[inline]
-    pub(super) fn meshes_touching<'a>(&'a self, bounds: &Aabb, mut found: impl FnMut(&'a PlacedMesh)) {
-        self.tree.touching(bounds, |index| {
+    pub(super) fn meshes_touching<'a>(&'a self, bounds: &Aabb, mut found: impl FnMut(u32, &'a PlacedMesh)) {
+        let mut offer = |index: u32| {
             let mesh = &self.meshes[index as usize];
             if mesh.bounds.touches(bounds) {
-                found(mesh);
+                found(index, mesh);
+            }
+        };
+        self.tree.touching(bounds, |index| {
+            if self.restless.binary_search(&index).is_err() {
+                offer(index);
             }
         });
+        self.restless_tree.touching(bounds, |at| offer(self.restless[at as usize]));
     }
 
     /// A number that changes when a mesh near `bounds` comes, goes or moves.
     pub(super) fn fingerprint(&self, bounds: &Aabb) -> u64 {
         let mut sum = 0u64;
-        self.meshes_touching(bounds, |mesh| sum = sum.wrapping_add(mesh.fingerprint));
+        self.meshes_touching(bounds, |_, mesh| sum = sum.wrapping_add(mesh.fingerprint));
         sum
     }
 

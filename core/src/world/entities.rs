@@ -338,6 +338,7 @@ impl World {
             transform.position = position;
             transform.rotation = yaw.map_or(transform.rotation, |yaw| Quat::from_axis_angle(Vec3::Y, yaw - turned));
         }
+        self.halt(entity);
     }
 
     /// Whether an entity or one above it is hidden, so that it is not drawn, heard, touched or used.

@@ -11,6 +11,7 @@ mod entities;
 mod fields;
 mod interact;
 mod motion;
+mod physics;
 mod plan;
 mod prefab;
 mod registry;
@@ -29,6 +30,7 @@ pub use components::*;
 pub use entities::{Id, Identity, Shape};
 pub use interact::{Door, Item, Talk, Usable};
 pub use motion::{Mover, Spin, Timer};
+pub use physics::{Actor, Bearing, CameraMode, CameraZone, Collider, Controls, Mood, Player, Rig, Trigger};
 pub use plan::{Draft, Entry, Plan};
 pub use prefab::{Library, Prefab, Problem};
 pub use registry::{Component, LineOfSight, Registry, Stage};
@@ -75,6 +77,7 @@ pub struct World {
     /// The plan's entities that were despawned.
     removed: BTreeSet<Id>,
     focus: Option<Id>,
+    physics: physics::Physics,
 }
 
 impl World {
@@ -94,6 +97,7 @@ impl World {
             logic: dispatch::Dispatcher::default(),
             removed: BTreeSet::new(),
             focus: None,
+            physics: physics::Physics::default(),
         };
         world.populate(plan);
         world

@@ -89,6 +89,7 @@ impl Registry {
         super::components::register(&mut registry);
         super::motion::register(&mut registry);
         super::fields::register(&mut registry);
+        super::physics::register(&mut registry);
         super::interact::register(&mut registry);
         super::actions::register(&mut registry);
         super::requests::register(&mut registry);
