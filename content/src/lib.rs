@@ -34,3 +34,9 @@ pub mod load;
 mod shelf;
 pub mod story;
 mod trace;
+
+pub mod manifest;
+
+pub mod scene;
+
+pub mod sky;

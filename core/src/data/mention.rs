@@ -85,6 +85,8 @@ names! {
     SceneFile = Scene,
     /// The entities with a name or tag, or `self`, `other` or `player`.
     Target = Entity,
+    /// The tag that a spawned entity gets.
+    NewTag = NewTag,
     /// A place in another scene, by name or tag.
     Entrance = Entrance,
     /// A knot of the story.

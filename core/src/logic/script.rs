@@ -8,7 +8,7 @@ use super::{Expr, Operator, Scope};
 use crate::data::{Data, Kind, Mention, Mismatch, Topic};
 
 /// The deepest that `if` blocks nest.
-const MAX_DEPTH: u32 = 24;
+const MAX_DEPTH: u32 = 16;
 
 /// One statement. Saves hold those that a waiting script has left, so editing the script cannot derail it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -219,7 +219,7 @@ struct Spawn {
     prefab: PrefabName,
     at: Option<Spot>,
     #[serde(default)]
-    tag: String,
+    tag: crate::data::NewTag,
 }
 
 fn spawn(world: &mut World, Spawn { prefab, at, tag }: Spawn, cause: Cause) -> Done {
@@ -233,7 +233,7 @@ settings! { struct Animate { target: Target, clip: String, looping: bool = true,
 fn animate(world: &mut World, Animate { target, clip, looping, fade }: Animate, cause: Cause) -> Done {
     each(world, &target, cause, |world, entity| {
         if let Some(mut sprite) = world.get_mut::<Billboard>(entity) {
-            (sprite.clip, sprite.looping, sprite.started) = (clip.clone(), looping, world.state.tick);
+            (sprite.clip, sprite.started) = (clip.clone(), world.state.tick);
             return Ok(());
         }
         let (shape, _) = world.shape(entity).ok_or_else(|| lacks(world, entity, "`model` or `sprite`"))?;

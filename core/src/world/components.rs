@@ -112,14 +112,15 @@ settings! {
         clip: String,
         /// The frame that shows without a clip.
         frame: u32,
-        /// Whether the clip starts again at its end.
-        looping: bool = true,
         /// Which way it looks.
         facing: SpriteFacing,
-        /// Texels in a metre.
-        pixels_per_unit: Fixed = Fixed::int(32),
-        /// The point of the frame that is at the entity, as shares of its width and height from the top left.
-        pivot: [Fixed; 2] = [Fixed::HALF, Fixed::ONE],
+        /// Texels in a metre, in place of the sheet's own figure or 32.
+        pixels_per_unit: Option<Fixed>,
+        /// The point of the frame that is at the entity, as shares of its width and height from the top left,
+        /// in place of the sheet's own.
+        pivot: Option<[Fixed; 2]>,
+        /// Whether it is mirrored.
+        flip: bool,
         /// A colour that multiplies its own.
         tint: Rgb = Rgb::WHITE,
         /// Whether it takes the light of its surroundings, or glows.

@@ -106,6 +106,11 @@ impl Library {
             components.push(("usable".to_owned(), Kind::Bool(true).into()));
         }
         let (bundle, baseline) = self.build(&components, &mut mentions, &mut errors);
+        if let Some(base) = base {
+            mentions.retain(|own| {
+                own.line != 0 || !base.mentions.iter().any(|its| (its.topic, &its.name) == (own.topic, &own.name))
+            });
+        }
         problems.extend(errors.into_iter().map(|error| Problem::new(file, error)));
         Prefab { file: file.clone(), components, rules, mentions, bundle, baseline }
     }

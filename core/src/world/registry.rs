@@ -82,7 +82,7 @@ impl Registry {
             implied: Vec::new(),
             reactions: Vec::new(),
             systems: Vec::new(),
-            signals: vec!["start", "arrive", "changed", "pressed"],
+            signals: vec!["new_game", "start", "arrive", "changed", "pressed"],
             line_of_sight: None,
         };
         registry.component::<Transform>("transform");

@@ -1,0 +1,137 @@
+//! Finds a game's mistakes without playing it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use wobble_content::Error;
+use wobble_content::files::Files;
+use wobble_content::story::Script;
+use wobble_core::asset::Assets;
+use wobble_core::data::{Mention, Topic};
+use wobble_core::names;
+use wobble_core::world::World;
+
+use super::Options;
+use super::project::Project;
+use super::scenery::Scenery;
+
+/// What [`check`] found.
+#[derive(Default)]
+pub struct Findings {
+    /// Mistakes that stop a scene from opening, or a rule from working.
+    pub errors: Vec<Error>,
+    /// Things that are probably mistakes.
+    pub warnings: Vec<Error>,
+    /// The scenes that were looked at.
+    pub scenes: Vec<String>,
+}
+
+/// Loads the first scene and every scene that rules lead to, and looks up all that they name.
+///
+/// `visit` gets each scene's file and a new world of it, for checks of the caller's own.
+pub fn check(files: Arc<dyn Files>, options: &Options, mut visit: impl FnMut(&str, &mut World)) -> Findings {
+    let mut findings = Findings::default();
+    if let Err(error) = Project::open(files, options).and_then(|mut project| survey(&mut project, &mut findings, &mut visit)) {
+        findings.errors.push(error);
+    }
+    for list in [&mut findings.errors, &mut findings.warnings] {
+        list.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
+        list.dedup();
+    }
+    findings
+}
+
+/// For each topic, the names that something in the game provides.
+#[derive(Default)]
+struct Known(BTreeMap<Topic, BTreeSet<String>>);
+
+impl Known {
+    fn add(&mut self, topic: Topic, names: impl IntoIterator<Item = impl Into<String>>) {
+        self.0.entry(topic).or_default().extend(names.into_iter().map(Into::into));
+    }
+
+    fn complaint(&self, topic: Topic, kind: &str, name: &str) -> Option<String> {
+        let known = || self.0.get(&topic).into_iter().flatten().map(String::as_str);
+        (!self.0.get(&topic).is_some_and(|known| known.contains(name))).then(|| names::unknown(kind, name, known()))
+    }
+}
+
+fn survey(project: &mut Project, findings: &mut Findings, visit: &mut dyn FnMut(&str, &mut World)) -> Result<(), Error> {
+    findings.errors.clone_from(&project.errors);
+    findings.scenes.push(project.first_scene()?);
+    let (mut known, mut mentions) = (provided(project, findings), Vec::new());
+    let mut scene_names = BTreeMap::new();
+    for index in 0.. {
+        let Some(path) = findings.scenes.get(index).cloned() else { break };
+        let loaded = Scenery::load(project, &path, &mut Assets::default());
+        let Ok(scenery) = loaded.map_err(|error| findings.errors.push(error)) else { continue };
+        let mut world = World::new(project.library.clone(), &scenery.plan, Default::default());
+        world.models = scenery.kit.shapes();
+        let mut own = Known::default();
+        own.add(Topic::Entity, world.names().chain(["self", "other"]).chain(project.library.prefabs.keys().map(String::as_str)));
+        known.add(Topic::Entity, own.0[&Topic::Entity].clone());
+        scene_names.insert(path.clone(), own);
+        visit(&path, &mut world);
+        findings.errors.extend(scenery.errors);
+        findings.warnings.extend(scenery.warnings);
+        for (file, mention) in scenery.mentions {
+            known.add(mention.topic, matches!(mention.topic, Topic::KeySet | Topic::SignalRaised | Topic::NewTag).then_some(&mention.name));
+            let next = (mention.topic == Topic::Scene).then(|| project.locate(&path, &mention.name).ok()).flatten();
+            findings.scenes.extend(next.filter(|next| !findings.scenes.contains(next)));
+            mentions.push((path.clone(), file, mention));
+        }
+    }
+    for (scene, file, mention) in &mentions {
+        // The rules of the whole game may name what any scene has.
+        let entities = if **file == *wobble_content::manifest::FILE { &known } else { &scene_names[scene] };
+        let (error, warning) = judge(project, &known, entities, scene, mention);
+        findings.errors.extend(error.map(|message| project.error_at(file, mention, message)));
+        findings.warnings.extend(warning.map(|message| project.error_at(file, mention, message)));
+    }
+    Ok(())
+}
+
+/// What the manifest, the engine and the story provide.
+fn provided(project: &Project, findings: &mut Findings) -> Known {
+    let (manifest, mut known) = (&project.manifest, Known::default());
+    known.add(Topic::KeySet, manifest.keys.iter().map(|(key, _)| key));
+    known.add(Topic::Item, manifest.items.keys());
+    known.add(Topic::Prefab, project.library.prefabs.keys());
+    known.add(Topic::SignalRaised, project.library.registry.signal_names().iter().copied());
+    let files = project.files();
+    match manifest.story.as_ref().map(|name| Script::load(files, &files.find(wobble_content::manifest::FILE, name)?)) {
+        Some(Ok(script)) => {
+            known.add(Topic::Knot, script.knots());
+            known.add(Topic::KeySet, script.variables());
+            findings.warnings.extend_from_slice(&script.warnings);
+        }
+        Some(Err(error)) => findings.errors.push(error),
+        None => {}
+    }
+    known
+}
+
+/// The error and the warning, if any, that one mention earns.
+fn judge(project: &Project, known: &Known, entities: &Known, scene: &str, mention: &Mention) -> (Option<String>, Option<String>) {
+    let name = mention.name.as_str();
+    match mention.topic {
+        Topic::Model | Topic::Level | Topic::Sheet | Topic::Material | Topic::Sky | Topic::Sound | Topic::Music | Topic::Scene => {
+            match project.locate(scene, name) {
+                Err(message) => (Some(message), None),
+                Ok(path) => {
+                    let written = name.replace('\\', "/");
+                    let exact = path.ends_with(written.rsplit("./").next().unwrap_or(name));
+                    (None, (!exact).then(|| format!("`{name}` is `{path}` on disk; the letter case differs")))
+                }
+            }
+        }
+        Topic::Entity if known.complaint(Topic::NewTag, "", name).is_some() => (entities.complaint(Topic::Entity, "entity", name), None),
+        Topic::Entrance => (known.complaint(Topic::Entity, "entrance", name), None),
+        Topic::Prefab => (known.complaint(Topic::Prefab, "prefab", name), None),
+        Topic::Knot => (known.complaint(Topic::Knot, "knot", name), None),
+        Topic::KeyRead => (None, known.complaint(Topic::KeySet, "key", name).map(|text| format!("nothing sets it: {text}"))),
+        Topic::SignalHeard => (None, known.complaint(Topic::SignalRaised, "signal", name).map(|text| format!("no rule raises it: {text}"))),
+        Topic::Item if !project.manifest.items.is_empty() => (None, known.complaint(Topic::Item, "item", name)),
+        _ => (None, None),
+    }
+}

@@ -1,0 +1,144 @@
+//! The models, sheets, materials and skies of one scene, by the names that its files call them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use wobble_content::load::{Handle, LoadModel, Request, Source};
+use wobble_content::{Error, Result, material, sheet, sky};
+use wobble_core::asset::{Assets, MaterialId, Texture, TextureId};
+use wobble_core::data::Topic;
+use wobble_core::model::Figure;
+use wobble_core::picture::SkyBox;
+use wobble_core::world::Shape;
+
+use super::project::Project;
+
+macro_rules! requests {
+    ($($name:ident => $output:ty = $read:path,)*) => {$(
+        #[derive(PartialEq, Eq, Hash)]
+        pub(crate) struct $name(pub String);
+
+        impl Request for $name {
+            type Output = $output;
+
+            fn read(&self, source: &Source) -> Result<$output> {
+                $read(source, &self.0)
+            }
+        }
+    )*};
+}
+
+requests! {
+    LoadSheet => sheet::LoadedSheet = sheet::read,
+    LoadMaterial => material::LoadedMaterial = material::read,
+    LoadSky => Vec<Arc<Texture>> = sky::read,
+}
+
+/// A file, and what was made of it once it had loaded.
+pub(crate) struct Held<R: Request, T> {
+    pub handle: Handle<R>,
+    pub made: Option<T>,
+}
+
+/// The files of one kind by name.
+pub(crate) struct Shelf<R: Request, T>(pub BTreeMap<String, Held<R, T>>);
+
+impl<R: Request, T> Shelf<R, T> {
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.0.get(name)?.made.as_ref()
+    }
+
+    fn want(&mut self, name: &str, handle: Handle<R>) {
+        self.0.insert(name.to_owned(), Held { handle, made: None });
+    }
+
+    fn make(&mut self, errors: &mut Vec<Error>, mut make: impl FnMut(Arc<R::Output>) -> T) {
+        for held in self.0.values_mut().filter(|held| held.made.is_none()) {
+            held.made = held.handle.wait().map(&mut make).map_err(|error| errors.push(error)).ok();
+        }
+    }
+}
+
+impl<R: Request, T> Default for Shelf<R, T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Kit {
+    pub models: Shelf<LoadModel, (Figure, Arc<Shape>)>,
+    pub sheets: Shelf<LoadSheet, (Arc<sheet::LoadedSheet>, TextureId)>,
+    pub materials: Shelf<LoadMaterial, MaterialId>,
+    pub skies: Shelf<LoadSky, SkyBox>,
+}
+
+impl Kit {
+    /// Whether there is nothing more to ask for under `name`.
+    pub fn knows(&self, topic: Topic, name: &str) -> bool {
+        match topic {
+            _ if name.is_empty() => true,
+            Topic::Model | Topic::Level => self.models.0.contains_key(name),
+            Topic::Sheet => self.sheets.0.contains_key(name),
+            Topic::Material => self.materials.0.contains_key(name),
+            Topic::Sky => self.skies.0.contains_key(name),
+            _ => true,
+        }
+    }
+
+    /// Starts to load a file that is named in `scene`, if it is of a kind that the kit holds.
+    pub fn want(&mut self, project: &mut Project, scene: &str, topic: Topic, name: &str) -> std::result::Result<(), String> {
+        if self.knows(topic, name) {
+            return Ok(());
+        }
+        let path = project.locate(scene, name)?;
+        let loader = &mut project.loader;
+        match topic {
+            Topic::Sheet => self.sheets.want(name, loader.load(LoadSheet(path))),
+            Topic::Material => self.materials.want(name, loader.load(LoadMaterial(path))),
+            Topic::Sky => self.skies.want(name, loader.load(LoadSky(path))),
+            _ => {
+                let given = project.manifest.import.get(name).or(project.manifest.import.get(&path));
+                let mut options = given.cloned().unwrap_or_default();
+                options.level |= topic == Topic::Level;
+                self.models.want(name, loader.load(LoadModel { path, options }));
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits for all that was wanted, and adds it to `assets`.
+    pub fn make(&mut self, assets: &mut Assets, errors: &mut Vec<Error>, warnings: &mut Vec<Error>) {
+        self.models.make(errors, |imported| {
+            warnings.extend_from_slice(&imported.warnings);
+            let model = Arc::new(imported.model.clone());
+            (Figure::new(model.clone(), assets), Arc::new(Shape::new(model)))
+        });
+        self.sheets.make(errors, |loaded| {
+            warnings.extend_from_slice(&loaded.warnings);
+            let texture = assets.textures.add(loaded.texture.clone());
+            (loaded, texture)
+        });
+        self.materials.make(errors, |loaded| {
+            warnings.extend_from_slice(&loaded.warnings);
+            loaded.add_to(assets)
+        });
+        self.skies.make(errors, |faces| SkyBox { faces: std::array::from_fn(|face| assets.textures.add(faces[face].clone())) });
+    }
+
+    /// The models as the simulation needs them.
+    pub fn shapes(&self) -> BTreeMap<String, Arc<Shape>> {
+        self.models.0.iter().filter_map(|(name, held)| Some((name.clone(), held.made.as_ref()?.1.clone()))).collect()
+    }
+
+    /// Takes everything out of `assets` again.
+    pub fn release(self, assets: &mut Assets) {
+        self.models.0.into_values().filter_map(|held| held.made).for_each(|(figure, _)| figure.remove(assets));
+        let mut textures: Vec<_> = self.sheets.0.into_values().filter_map(|held| Some(held.made?.1)).collect();
+        textures.extend(self.skies.0.into_values().filter_map(|held| held.made).flat_map(|sky| sky.faces));
+        for material in self.materials.0.into_values().filter_map(|held| assets.materials.remove(held.made?)) {
+            textures.extend(material.maps.iter().flatten());
+        }
+        textures.into_iter().for_each(|texture| drop(assets.textures.remove(texture)));
+    }
+}

@@ -1,0 +1,103 @@
+//! A scene made ready to play: its file read, its levels unfolded, and all that it names loaded.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use wobble_content::load::Handle;
+use wobble_content::scene::{problem_in, unfold_level};
+use wobble_content::{Error, Result};
+use wobble_core::asset::Assets;
+use wobble_core::data::{Mention, Topic};
+use wobble_core::math::Transform;
+use wobble_core::names;
+use wobble_core::world::{Draft, Entry, Id, Level, Plan, Prefab, Scene};
+
+use super::kit::Kit;
+use super::project::{LoadScene, Project};
+
+pub(crate) struct Scenery {
+    /// The scene's file, which is also what saves know it by.
+    pub path: String,
+    #[expect(dead_code, reason = "it keeps the file loaded")]
+    pub handle: Handle<LoadScene>,
+    pub plan: Plan,
+    pub kit: Kit,
+    /// Everything that the scene's entities, and the prefabs that they can spawn, name; each with its file.
+    pub mentions: Vec<(Arc<str>, Mention)>,
+    /// What keeps it from being played.
+    pub errors: Vec<Error>,
+    pub warnings: Vec<Error>,
+}
+
+impl Scenery {
+    /// Loads the scene at `path`, and adds what it draws to `assets`. Only a scene file that cannot be read is an error;
+    /// all other faults are gathered.
+    pub fn load(project: &mut Project, path: &str, assets: &mut Assets) -> Result<Self> {
+        let handle = project.loader.load(LoadScene(path.to_owned()));
+        let scene = handle.wait()?;
+        let (plan, kit) = (outline(project, &scene, &path.into()), Kit::default());
+        let (mentions, errors, warnings) = Default::default();
+        let mut scenery = Self { path: path.to_owned(), handle, plan, kit, mentions, errors, warnings };
+        scenery.unfold_levels(project);
+        if !scenery.plan.has(Id::player()) {
+            scenery.plan.add(&project.library, Draft { name: "player".to_owned(), ..Draft::default() }, &path.into());
+        }
+        scenery.errors.extend(scenery.plan.problems.iter().map(|problem| problem_in(project.files(), problem)));
+        scenery.gather(project);
+        scenery.kit.make(assets, &mut scenery.errors, &mut scenery.warnings);
+        let mut seen = BTreeSet::new();
+        scenery.errors.retain(|error| seen.insert(error.to_string()));
+        Ok(scenery)
+    }
+
+    fn unfold_levels(&mut self, project: &mut Project) {
+        let level = |(index, entry): (usize, &Entry)| {
+            let (_, data) = entry.prefab.components.iter().find(|(name, _)| name == "level")?;
+            Some((index, data.read::<Level>().ok()?.file))
+        };
+        let levels: Vec<_> = self.plan.entries().iter().enumerate().filter_map(level).collect();
+        // A level that is missing or broken is reported with all the other files.
+        levels.iter().for_each(|(_, name)| drop(self.kit.want(project, &self.path, Topic::Level, name)));
+        for (index, name) in levels {
+            let Some(handle) = self.kit.models.0.get(&*name).map(|held| &held.handle) else { continue };
+            if let Ok(imported) = handle.wait() {
+                let file = handle.request().path.as_str().into();
+                unfold_level(&mut self.plan, &project.library, index, &imported.model, &name, &file);
+            }
+        }
+    }
+
+    /// Fills `mentions`, and starts to load the files among them.
+    fn gather(&mut self, project: &mut Project) {
+        let library = project.library.clone();
+        let mut waiting: Vec<&Arc<Prefab>> = self.plan.entries().iter().rev().map(|entry| &entry.prefab).collect();
+        let mut seen = BTreeSet::new();
+        while let Some(prefab) = waiting.pop() {
+            if seen.insert(Arc::as_ptr(prefab)) {
+                let named = prefab.mentions.iter().filter(|mention| mention.topic == Topic::Prefab);
+                waiting.extend(named.filter_map(|mention| library.prefabs.get(&mention.name)));
+                self.mentions.extend(prefab.mentions.iter().map(|mention| (prefab.file.clone(), mention.clone())));
+            }
+        }
+        for (file, mention) in &self.mentions {
+            if mention.topic == Topic::UnknownComponent {
+                let known = library.registry.component_names().chain(["rule", "prefab", "position", "rotation", "scale", "name", "tag", "parent", "entity"]);
+                self.warnings.push(project.error_at(file, mention, names::unknown("component", &mention.name, known)));
+            } else if let Err(message) = self.kit.want(project, &self.path, mention.topic, &mention.name) {
+                self.errors.push(project.error_at(file, mention, message));
+            }
+        }
+    }
+}
+
+/// The game's own entity, the scene's, and those that the scene's file lists.
+fn outline(project: &Project, scene: &Scene, file: &Arc<str>) -> Plan {
+    let mut plan = Plan::default();
+    let (name, prefab) = ("game".to_owned(), project.rules.clone());
+    plan.push(Entry { id: Id::game(), name, tag: String::new(), parent: None, transform: Transform::IDENTITY, prefab });
+    plan.add_scene(&project.library, scene, file);
+    if !plan.has(Id::scene()) {
+        plan.add(&project.library, Draft { name: Scene::SETTINGS.to_owned(), ..Draft::default() }, file);
+    }
+    plan
+}
