@@ -1,7 +1,7 @@
 //! Wobble: a PS1-style 3D game engine whose software and GPU renderers draw the same picture, bit for bit.
 
 pub use wobble_content as content;
-pub use wobble_core::{asset, math, model, picture};
+pub use wobble_core::{asset, data, input, logic, math, model, physics, picture, world};
 pub use wobble_game as game;
 pub use wobble_gpu as gpu;
 pub use wobble_softraster as softraster;
@@ -10,6 +10,8 @@ pub mod audio;
 pub mod child;
 pub mod drivers;
 pub mod window;
+
+pub mod prelude;
 
 mod subject;
 pub use subject::Subject;

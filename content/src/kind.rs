@@ -36,7 +36,11 @@ impl Kind {
         let has = |names: &[&str]| names.iter().any(|&name| keys.contains_key(name));
         Ok(match () {
             () if has(&["frames", "image", "grid", "meta"]) => Self::Sheet,
-            () if extension == "json" || has(&["version", "entity", "entities", "title"]) => Self::Scene,
+            () if extension == "json"
+                || has(&["version", "entity", "entities", "title", "scene", "level", "environment"]) =>
+            {
+                Self::Scene
+            }
             () => Self::Material,
         })
     }

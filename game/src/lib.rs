@@ -9,3 +9,6 @@ pub mod settings;
 pub mod sound;
 
 pub mod story;
+
+mod play;
+pub use play::{Divergence, Ending, Findings, Game, Options, Photographer, Playback, Replay, Save, check, find_game};

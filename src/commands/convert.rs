@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 use wobble::content::files::{Folder, extension, write_atomically};
-use wobble::content::images;
+use wobble::content::kind::Kind;
+use wobble::content::scene::{self, Format};
+use wobble::content::{Error, images};
 
 use super::Outcome;
 use super::options::Shared;
@@ -26,6 +28,16 @@ impl Convert {
                 check_png_output(&self.input, &self.output)?;
                 let texture = images::read(&folder, &path)?;
                 images::encode_png(texture.width(), texture.height(), &texture.to_rgba())
+            }
+            _ if Format::of(&path).is_some() => {
+                if let kind @ (Kind::Sheet | Kind::Material) = Kind::of(&folder, &path)? {
+                    bail!("{}: this is a {}, not a scene", self.input.display(), format!("{kind:?}").to_lowercase());
+                }
+                let output = self.output.display().to_string();
+                let Some(format) = Format::of(&output) else {
+                    bail!("{output}: a scene's name must end in .toml, .json or .vscn");
+                };
+                format.encode(&scene::read(&folder, &path)?).map_err(|cause| Error::new(output, cause))?
             }
             _ => bail!("{}: only images and scenes can be converted", self.input.display()),
         };

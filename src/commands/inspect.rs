@@ -35,6 +35,7 @@ impl Inspect {
             Kind::Image => image(&folder, &path)?,
             Kind::Sheet => sheet(&folder, &path)?,
             Kind::Material => material(&folder, &path)?,
+            Kind::Scene => scene(&folder, &path)?,
             _ if Sound::is_named(&path) => sound(&Sound::load(&folder, &path)?),
             _ => {
                 let options = ImportOptions { fit: true, bake: false, ..self.import.options() };
@@ -52,6 +53,18 @@ impl Inspect {
         }
         Ok(Outcome::Success)
     }
+}
+
+fn scene(files: &dyn Files, path: &str) -> Result<Report> {
+    if path.eq_ignore_ascii_case(content::manifest::FILE) {
+        let game = content::manifest::Manifest::read(files)?;
+        let facts = vec![("kind", json!("game")), ("title", json!(game.title)), ("scene", json!(game.scene))];
+        return Ok((facts, Vec::new()));
+    }
+    let entities = content::scene::read(files, path)?.entities;
+    let names = entities.iter().flat_map(|entity| &entity.components).map(|(name, _)| name);
+    let names: std::collections::BTreeSet<_> = names.collect();
+    Ok((vec![("kind", json!("scene")), ("entities", json!(entities.len())), ("components", json!(names))], Vec::new()))
 }
 
 fn image(files: &dyn Files, path: &str) -> Result<Report> {

@@ -13,6 +13,10 @@ mod saved;
 mod doctor;
 mod view;
 
+mod open;
+mod play;
+mod repl;
+
 mod convert;
 mod inspect;
 mod render;
@@ -35,6 +39,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Play),
+    Repl(repl::Repl),
     Render(render::Render),
     View(view::View),
     Doctor(doctor::Doctor),
@@ -57,6 +63,8 @@ pub enum Outcome {
 pub fn run() -> Result<Outcome> {
     let Arguments { command, shared } = Arguments::parse();
     match command {
+        Command::Play(command) => command.run(&shared),
+        Command::Repl(command) => command.run(&shared),
         Command::Render(command) => command.run(&shared),
         Command::View(command) => command.run(&shared),
         Command::Doctor(command) => command.run(&shared),

@@ -2,6 +2,7 @@
 
 mod model;
 mod preview;
+mod scene;
 mod sheet;
 mod viewpoint;
 
@@ -41,6 +42,7 @@ pub struct Subject {
 enum Content {
     Model(Box<ShownModel>),
     Sheet(Box<ShownSheet>),
+    Scene(Box<wobble_game::Game>),
 }
 
 impl Subject {
@@ -62,6 +64,10 @@ impl Subject {
                 return Err(Error::new(file.display().to_string(), "sprites take no material"));
             }
             Kind::Image | Kind::Sheet => return Ok(Self::of_sheet(wobble_content::sheet::read(&folder, &path)?)),
+            Kind::Scene if material.is_some() => {
+                return Err(Error::new(file.display().to_string(), "a scene's entities name their own materials"));
+            }
+            Kind::Scene => return Self::of_scene(file),
             Kind::Material => (Imported { model: preview::model(), ..Imported::default() }, material.or(Some(file))),
             _ => (
                 Cache::user().import(&folder, &path, &ImportOptions { fit: true, ..options.clone() }, progress)?,
@@ -115,12 +121,15 @@ impl Subject {
         match &self.content {
             Content::Model(model) => model.clips(),
             Content::Sheet(sheet) => sheet.clips(),
+            Content::Scene(_) => Vec::new(),
         }
     }
 
     /// Plays a clip, by name or number, from `time` seconds at tick 0. Without a name it is the first one.
     pub fn play(&mut self, clip: Option<&str>, time: Fixed) -> std::result::Result<(), String> {
         match &mut self.content {
+            Content::Scene(_) if clip.is_some() => return Err("a scene's entities name their own clips".to_owned()),
+            Content::Scene(_) => {}
             Content::Model(model) => {
                 model.play(clip, time)?;
                 self.bounds = model.bounds();
@@ -138,6 +147,10 @@ impl Subject {
         shot.clear();
         (shot.sky, shot.fog) = (self.sky, self.fog);
         match &mut self.content {
+            Content::Scene(game) => {
+                game.show_scene(shot);
+                (shot.sky, shot.fog) = (self.sky, self.fog);
+            }
             Content::Model(model) => model.show(shot),
             Content::Sheet(sheet) => sheet.show(shot),
         }

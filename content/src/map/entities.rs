@@ -51,7 +51,7 @@ impl Cast {
         }
         order.sort_unstable();
 
-        let world = order.first().filter(|(rank, _)| *rank == 0).map(|&(_, index)| entities[index].keys.clone());
+        let world = order.first().filter(|(rank, _)| *rank == 0).map(|&(_, index)| with_line(&entities[index]));
         let properties = world.unwrap_or_else(|| vec![("classname".into(), "worldspawn".into())]);
         let mut cast = Self {
             nodes: vec![Node { name: "worldspawn".into(), properties, ..Node::default() }],
@@ -69,13 +69,18 @@ impl Cast {
                 cast.nodes.push(Node {
                     name: name.unwrap_or_default().to_owned(),
                     parent: container(&index).and_then(|container| node_of.get(&container).copied()),
-                    properties: entities[index].keys.clone(),
+                    properties: with_line(&entities[index]),
                     ..Node::default()
                 });
             }
         }
         Ok(cast)
     }
+}
+
+/// An entity's keys and `_line`, so that a mistake in a component can be shown where the entity begins.
+fn with_line(entity: &Entity) -> Vec<(String, String)> {
+    entity.keys.iter().cloned().chain([("_line".to_owned(), entity.line.to_string())]).collect()
 }
 
 /// The point that the `origin` key names, in metres.

@@ -67,9 +67,9 @@ fn components(library: &Library, model: &Model, index: usize, file: &str) -> Tab
         *usual.field("model").field("file") = Data::text(file);
         *usual.field("model").field("node") = Kind::Int(index as i128).into();
         let volume = has("trigger") || has("camera_zone");
-        if node.parts.iter().any(|part| part.surface.collides()) && !volume && !has("body") && !has("item") {
-            *usual.field("collider") = Kind::Bool(true).into();
-        } else if node.parts.iter().any(|part| part.surface == Surface::Trigger) && !volume {
+        if volume || has("item") {
+            *usual.field("collider") = Kind::Bool(false).into();
+        } else if node.parts.iter().any(|part| part.surface == Surface::Trigger) {
             *usual.field("trigger") = Kind::Bool(true).into();
         }
     }

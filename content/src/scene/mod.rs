@@ -75,18 +75,6 @@ pub fn read(files: &dyn Files, path: &str) -> Result<Scene> {
     format.decode(&files.read(path)?).map_err(|mismatch| located(files.label(path), mismatch))
 }
 
-/// Whether `path` is meant as a scene, and not as one of the other files that are TOML or JSON.
-pub fn is_scene(files: &dyn Files, path: &str) -> bool {
-    let data = match Format::of(path) {
-        Some(Format::Toml) => files.read_text(path).map(|text| parse_toml(&text)),
-        Some(Format::Json) => files.read_text(path).map(|text| parse_json(&text)),
-        format => return format.is_some(),
-    };
-    // A file that does not parse gets the same message from any reader.
-    let Ok(Ok(data)) = data else { return true };
-    ["entities", "entity", "level", "environment"].iter().any(|key| data.get(key).is_some())
-}
-
 /// `mismatch` as an error in the file that messages call `label`.
 pub fn located(label: impl Into<String>, mismatch: Mismatch) -> Error {
     Error { line: (mismatch.line != 0).then_some(mismatch.line as usize), ..Error::new(label, mismatch.message) }

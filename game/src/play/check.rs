@@ -31,7 +31,9 @@ pub struct Findings {
 /// `visit` gets each scene's file and a new world of it, for checks of the caller's own.
 pub fn check(files: Arc<dyn Files>, options: &Options, mut visit: impl FnMut(&str, &mut World)) -> Findings {
     let mut findings = Findings::default();
-    if let Err(error) = Project::open(files, options).and_then(|mut project| survey(&mut project, &mut findings, &mut visit)) {
+    if let Err(error) =
+        Project::open(files, options).and_then(|mut project| survey(&mut project, &mut findings, &mut visit))
+    {
         findings.errors.push(error);
     }
     for list in [&mut findings.errors, &mut findings.warnings] {
@@ -56,7 +58,11 @@ impl Known {
     }
 }
 
-fn survey(project: &mut Project, findings: &mut Findings, visit: &mut dyn FnMut(&str, &mut World)) -> Result<(), Error> {
+fn survey(
+    project: &mut Project,
+    findings: &mut Findings,
+    visit: &mut dyn FnMut(&str, &mut World),
+) -> Result<(), Error> {
     findings.errors.clone_from(&project.errors);
     findings.scenes.push(project.first_scene()?);
     let (mut known, mut mentions) = (provided(project, findings), Vec::new());
@@ -68,14 +74,20 @@ fn survey(project: &mut Project, findings: &mut Findings, visit: &mut dyn FnMut(
         let mut world = World::new(project.library.clone(), &scenery.plan, Default::default());
         world.models = scenery.kit.shapes();
         let mut own = Known::default();
-        own.add(Topic::Entity, world.names().chain(["self", "other"]).chain(project.library.prefabs.keys().map(String::as_str)));
+        own.add(
+            Topic::Entity,
+            world.names().chain(["self", "other"]).chain(project.library.prefabs.keys().map(String::as_str)),
+        );
         known.add(Topic::Entity, own.0[&Topic::Entity].clone());
         scene_names.insert(path.clone(), own);
         visit(&path, &mut world);
         findings.errors.extend(scenery.errors);
         findings.warnings.extend(scenery.warnings);
         for (file, mention) in scenery.mentions {
-            known.add(mention.topic, matches!(mention.topic, Topic::KeySet | Topic::SignalRaised | Topic::NewTag).then_some(&mention.name));
+            known.add(
+                mention.topic,
+                matches!(mention.topic, Topic::KeySet | Topic::SignalRaised | Topic::NewTag).then_some(&mention.name),
+            );
             let next = (mention.topic == Topic::Scene).then(|| project.locate(&path, &mention.name).ok()).flatten();
             findings.scenes.extend(next.filter(|next| !findings.scenes.contains(next)));
             mentions.push((path.clone(), file, mention));
@@ -112,25 +124,43 @@ fn provided(project: &Project, findings: &mut Findings) -> Known {
 }
 
 /// The error and the warning, if any, that one mention earns.
-fn judge(project: &Project, known: &Known, entities: &Known, scene: &str, mention: &Mention) -> (Option<String>, Option<String>) {
+fn judge(
+    project: &Project,
+    known: &Known,
+    entities: &Known,
+    scene: &str,
+    mention: &Mention,
+) -> (Option<String>, Option<String>) {
     let name = mention.name.as_str();
     match mention.topic {
-        Topic::Model | Topic::Level | Topic::Sheet | Topic::Material | Topic::Sky | Topic::Sound | Topic::Music | Topic::Scene => {
-            match project.locate(scene, name) {
-                Err(message) => (Some(message), None),
-                Ok(path) => {
-                    let written = name.replace('\\', "/");
-                    let exact = path.ends_with(written.rsplit("./").next().unwrap_or(name));
-                    (None, (!exact).then(|| format!("`{name}` is `{path}` on disk; the letter case differs")))
-                }
+        Topic::Model
+        | Topic::Level
+        | Topic::Sheet
+        | Topic::Material
+        | Topic::Sky
+        | Topic::Sound
+        | Topic::Music
+        | Topic::Scene => match project.locate(scene, name) {
+            Err(message) => (Some(message), None),
+            Ok(path) => {
+                let written = name.replace('\\', "/");
+                let exact = path.ends_with(written.rsplit("./").next().unwrap_or(name));
+                (None, (!exact).then(|| format!("`{name}` is `{path}` on disk; the letter case differs")))
             }
+        },
+        Topic::Entity if known.complaint(Topic::NewTag, "", name).is_some() => {
+            (entities.complaint(Topic::Entity, "entity", name), None)
         }
-        Topic::Entity if known.complaint(Topic::NewTag, "", name).is_some() => (entities.complaint(Topic::Entity, "entity", name), None),
         Topic::Entrance => (known.complaint(Topic::Entity, "entrance", name), None),
         Topic::Prefab => (known.complaint(Topic::Prefab, "prefab", name), None),
         Topic::Knot => (known.complaint(Topic::Knot, "knot", name), None),
-        Topic::KeyRead => (None, known.complaint(Topic::KeySet, "key", name).map(|text| format!("nothing sets it: {text}"))),
-        Topic::SignalHeard => (None, known.complaint(Topic::SignalRaised, "signal", name).map(|text| format!("no rule raises it: {text}"))),
+        Topic::KeyRead => {
+            (None, known.complaint(Topic::KeySet, "key", name).map(|text| format!("nothing sets it: {text}")))
+        }
+        Topic::SignalHeard => (
+            None,
+            known.complaint(Topic::SignalRaised, "signal", name).map(|text| format!("no rule raises it: {text}")),
+        ),
         Topic::Item if !project.manifest.items.is_empty() => (None, known.complaint(Topic::Item, "item", name)),
         _ => (None, None),
     }

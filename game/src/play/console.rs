@@ -48,7 +48,9 @@ impl Game {
         let text = |error: wobble_content::Error| error.to_string();
         match word {
             "" => Ok(String::new()),
-            "help" => Ok(COMMANDS.map(|(name, rest, does)| format!("{:<26}{does}", format!("{name} {rest}"))).join("\n")),
+            "help" => {
+                Ok(COMMANDS.map(|(name, rest, does)| format!("{:<26}{does}", format!("{name} {rest}"))).join("\n"))
+            }
             "get" => self.get(rest),
             "list" => self.list(rest),
             "inspect" => self.inspect(rest),
@@ -100,7 +102,13 @@ impl Game {
 
     fn run_script(&mut self, line: &str) -> Reply<()> {
         let word = line.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-        let known = || COMMANDS.iter().map(|command| command.0).chain(["if", "wait"]).chain(self.world.library().registry.action_names());
+        let known = || {
+            COMMANDS
+                .iter()
+                .map(|command| command.0)
+                .chain(["if", "wait"])
+                .chain(self.world.library().registry.action_names())
+        };
         if !word.is_empty() && !known().any(|name| name == word) {
             return Err(names::unknown("command", word, known()));
         }
@@ -111,7 +119,8 @@ impl Game {
 
     /// Runs `act`, and tells what a player would have seen come of it.
     fn narrate(&mut self, act: impl FnOnce(&mut Self) -> Reply<()>) -> Reply<Vec<String>> {
-        let (captions, scene, ended) = (self.world.state.captions.clone(), self.scenery.path.clone(), self.ending.is_some());
+        let (captions, scene, ended) =
+            (self.world.state.captions.clone(), self.scenery.path.clone(), self.ending.is_some());
         act(self)?;
         let mut lines = Vec::from_iter((scene != self.scenery.path).then(|| format!("[{}]", self.scenery.path)));
         for caption in &self.world.state.captions {
@@ -119,7 +128,9 @@ impl Game {
                 lines.push(caption.text.clone());
             }
         }
-        lines.extend(self.ending.iter().filter(|_| !ended).map(|end| format!("{}\n{}", end.title, end.text).trim().to_owned()));
+        lines.extend(
+            self.ending.iter().filter(|_| !ended).map(|end| format!("{}\n{}", end.title, end.text).trim().to_owned()),
+        );
         Ok(lines)
     }
 
@@ -165,7 +176,9 @@ impl Game {
             Some(format!("{:<20} {position} {}", identity.label(), kinds.join(" ")).trim_end().to_owned())
         };
         let lines: Vec<String> = match what {
-            "" | "keys" => world.state.store.iter().map(|(key, value)| format!("{key} = {}", value.to_data())).collect(),
+            "" | "keys" => {
+                world.state.store.iter().map(|(key, value)| format!("{key} = {}", value.to_data())).collect()
+            }
             "entities" => world.each::<Identity>().into_iter().filter_map(describe).collect(),
             "items" => world.state.inventory.iter().map(|(item, count)| format!("{item} x{count}")).collect(),
             "actions" => library.registry.action_names().map(str::to_owned).collect(),

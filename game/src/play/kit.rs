@@ -87,7 +87,13 @@ impl Kit {
     }
 
     /// Starts to load a file that is named in `scene`, if it is of a kind that the kit holds.
-    pub fn want(&mut self, project: &mut Project, scene: &str, topic: Topic, name: &str) -> std::result::Result<(), String> {
+    pub fn want(
+        &mut self,
+        project: &mut Project,
+        scene: &str,
+        topic: Topic,
+        name: &str,
+    ) -> std::result::Result<(), String> {
         if self.knows(topic, name) {
             return Ok(());
         }
@@ -123,7 +129,9 @@ impl Kit {
             warnings.extend_from_slice(&loaded.warnings);
             loaded.add_to(assets)
         });
-        self.skies.make(errors, |faces| SkyBox { faces: std::array::from_fn(|face| assets.textures.add(faces[face].clone())) });
+        self.skies.make(errors, |faces| SkyBox {
+            faces: std::array::from_fn(|face| assets.textures.add(faces[face].clone())),
+        });
     }
 
     /// The models as the simulation needs them.

@@ -27,6 +27,7 @@ use wobble_core::world::requests::{ChangeScene, EndGame};
 use wobble_core::world::{Changes, Id, Registry, World};
 
 pub use check::{Findings, check};
+pub use project::find_game;
 pub use replay::{Divergence, Playback, Replay};
 pub use save::Save;
 
@@ -171,7 +172,9 @@ impl Game {
                 self.world.report(&file, 0, "scenes or stories lead to one another without end");
                 break;
             } else if !actions.is_empty() {
-                actions.into_iter().for_each(|action| self.attempt(action, |game, action| game.consume(action, &mut later)));
+                actions
+                    .into_iter()
+                    .for_each(|action| self.attempt(action, |game, action| game.consume(action, &mut later)));
             } else if let Some(departure) = later.departure.take() {
                 self.attempt(departure, Self::depart);
             } else {
@@ -198,7 +201,7 @@ impl Game {
                 let title = if title.is_empty() { "The End".to_owned() } else { title };
                 self.ending.get_or_insert(Ending { title, text, ticks: 0 });
             }
-            _ => return Err("nothing in this game carries it out".to_owned()),
+            _ => {}
         }
         Ok(())
     }

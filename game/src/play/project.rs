@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use wobble_content::files::Files;
+use std::path::Path;
+
+use wobble_content::files::{Files, Folder};
 use wobble_content::load::{Handle, Loader, Request, Source};
 use wobble_content::manifest::{self, Manifest};
 use wobble_content::scene::{self, problem_in};
@@ -41,6 +43,30 @@ impl Request for LoadScene {
     }
 }
 
+/// The folder of the game that `path` is or belongs to, and the scene to start in if `path` is a scene or a map.
+///
+/// A scene belongs to the nearest folder above it that has a `game.toml`, or else stands alone in its own.
+pub fn find_game(path: &Path) -> Result<(Folder, Option<String>)> {
+    let fail = |message: &dyn std::fmt::Display| Error::new(path.display().to_string(), message);
+    let is_game = |folder: &Path| Folder::new(folder).find("", manifest::FILE).is_ok();
+    if path.metadata().map_err(|error| fail(&error))?.is_dir() {
+        return if is_game(path) { Ok((Folder::new(path), None)) } else { Err(fail(&"this folder has no game.toml")) };
+    }
+    let (holder, name) = Folder::holding(path)?;
+    if name.eq_ignore_ascii_case(manifest::FILE) {
+        return Ok((holder, None));
+    }
+    // As the user wrote it where that reaches far enough, so that messages stay short.
+    let whole = std::path::absolute(path).map_err(|error| fail(&error))?;
+    let inside = [path, &whole].into_iter().find_map(|path| {
+        let root =
+            path.ancestors().skip(1).take_while(|folder| !folder.ends_with("..")).find(|folder| is_game(folder))?;
+        let scene = path.strip_prefix(root).ok()?.to_str()?;
+        (!scene.contains("..")).then(|| (Folder::new(root), Some(scene.replace('\\', "/"))))
+    });
+    Ok(inside.unwrap_or((holder, Some(name))))
+}
+
 pub(crate) struct Project {
     pub loader: Loader,
     #[expect(dead_code, reason = "it keeps the file loaded")]
@@ -68,7 +94,12 @@ impl Project {
     }
 
     pub fn first_scene(&self) -> Result<String> {
-        let line = self.manifest.mentions.iter().find(|mention| mention.name == *self.manifest.scene).map_or(0, |mention| mention.line);
+        let line = self
+            .manifest
+            .mentions
+            .iter()
+            .find(|mention| mention.name == *self.manifest.scene)
+            .map_or(0, |mention| mention.line);
         let fail = |message| scene::located(self.files().label(manifest::FILE), Mismatch::new(line, message));
         self.locate("", &self.manifest.scene).map_err(fail)
     }
@@ -78,11 +109,13 @@ impl Project {
         let files = self.files();
         // A sky's `*` stands for any of its faces.
         let faces = if name.contains('*') { &["px", "right"][..] } else { &[""] };
-        let found = ["", scene].into_iter().flat_map(|from| faces.iter().map(move |face| (from, face))).find_map(|(from, face)| {
-            let path = files.find(from, &name.replace('*', face)).ok()?;
-            let pattern = path.to_ascii_lowercase().rfind(face).filter(|_| !face.is_empty());
-            Some(pattern.map_or(path.clone(), |at| format!("{}*{}", &path[..at], &path[at + face.len()..])))
-        });
+        let found = ["", scene].into_iter().flat_map(|from| faces.iter().map(move |face| (from, face))).find_map(
+            |(from, face)| {
+                let path = files.find(from, &name.replace('*', face)).ok()?;
+                let pattern = path.to_ascii_lowercase().rfind(face).filter(|_| !face.is_empty());
+                Some(pattern.map_or(path.clone(), |at| format!("{}*{}", &path[..at], &path[at + face.len()..])))
+            },
+        );
         found.ok_or_else(|| {
             let cause = files.find("", name).err().map(|error| error.message).unwrap_or_default();
             let folder = wobble_content::files::parent(name);

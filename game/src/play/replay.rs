@@ -112,7 +112,9 @@ impl Playback {
         while self.replay.inputs.get(self.run.0).is_some_and(|run| run.0 == self.run.1) {
             self.run = (self.run.0 + 1, 0);
         }
-        let (Some(run), Some(&recorded)) = (self.replay.inputs.get(self.run.0), self.replay.hashes.get(self.tick as usize)) else {
+        let (Some(run), Some(&recorded)) =
+            (self.replay.inputs.get(self.run.0), self.replay.hashes.get(self.tick as usize))
+        else {
             return Ok(false);
         };
         game.tick(run.input());

@@ -67,7 +67,8 @@ pub(super) fn write_file(path: &Path, kind: &str, value: &impl Serialize) -> Res
     let fail = |error: &dyn std::fmt::Display| Error::new(path.display().to_string(), error);
     let mut data = Data::exact(value).map_err(|error| fail(&error))?;
     if let Kind::Table(fields) = &mut data.kind {
-        fields.splice(..0, [("wobble".to_owned(), Data::text(kind)), ("version".to_owned(), Kind::Int(VERSION).into())]);
+        fields
+            .splice(..0, [("wobble".to_owned(), Data::text(kind)), ("version".to_owned(), Kind::Int(VERSION).into())]);
     }
     write_atomically(path, &serde_json::to_vec(&data).map_err(|error| fail(&error))?)
 }
@@ -75,7 +76,11 @@ pub(super) fn write_file(path: &Path, kind: &str, value: &impl Serialize) -> Res
 impl Game {
     /// This moment of the game. Loading it and going on gives the same hashes as never stopping.
     pub fn save(&self) -> Result<Save> {
-        Ok(Save { game: self.project.manifest.title.clone(), now: self.snapshot()?, checkpoint: self.checkpoint.clone() })
+        Ok(Save {
+            game: self.project.manifest.title.clone(),
+            now: self.snapshot()?,
+            checkpoint: self.checkpoint.clone(),
+        })
     }
 
     /// Goes on from `save`, whatever has been edited since. An error leaves the game as it was.
@@ -95,7 +100,8 @@ impl Game {
     }
 
     fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let missing = |cause| Error::new(&snapshot.scene, format!("the save is of a scene that this game lacks: {cause}"));
+        let missing =
+            |cause| Error::new(&snapshot.scene, format!("the save is of a scene that this game lacks: {cause}"));
         let (path, mut state) = (self.project.locate("", &snapshot.scene).map_err(missing)?, snapshot.state.clone());
         state.store.declare(&self.project.manifest.keys);
         self.enter(&path, state, Some(&snapshot.changes))?;

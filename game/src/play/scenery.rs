@@ -81,7 +81,10 @@ impl Scenery {
         }
         for (file, mention) in &self.mentions {
             if mention.topic == Topic::UnknownComponent {
-                let known = library.registry.component_names().chain(["rule", "prefab", "position", "rotation", "scale", "name", "tag", "parent", "entity"]);
+                let known = library
+                    .registry
+                    .component_names()
+                    .chain(["rule", "prefab", "position", "rotation", "scale", "name", "tag", "parent", "entity"]);
                 self.warnings.push(project.error_at(file, mention, names::unknown("component", &mention.name, known)));
             } else if let Err(message) = self.kit.want(project, &self.path, mention.topic, &mention.name) {
                 self.errors.push(project.error_at(file, mention, message));

@@ -31,7 +31,8 @@ impl Game {
     pub fn show_scene(&self, shot: &mut Shot) {
         let (world, kit, environment) = (&self.world, &self.scenery.kit, self.world.environment());
         shot.clear();
-        (shot.sky, shot.fog, shot.ambient) = (environment.sky, environment.fog, environment.ambient.unwrap_or_default());
+        (shot.sky, shot.fog, shot.ambient) =
+            (environment.sky, environment.fog, environment.ambient.unwrap_or_default());
         shot.sky_box = environment.sky_box.and_then(|name| kit.skies.get(&name).copied());
         let baked = |entity| {
             let probes = world.models.get(&*world.get::<Level>(entity)?.file)?;
@@ -39,7 +40,7 @@ impl Game {
         };
         let levels = world.each::<Level>().into_iter().filter_map(baked).collect();
         let unbaked = if environment.ambient.is_some() { Shade::BLACK } else { Shade::NEUTRAL };
-        let mut stage = Stagehand { world, kit, levels, unbaked, pose: Pose::default(), shot };
+        let mut stage = Stagehand { world, kit, levels, unbaked, pose: Pose::default(), still: Pose::default(), shot };
         let shown = |entities: Vec<Entity>| entities.into_iter().filter(|&entity| !world.is_hidden(entity));
         shown(world.each::<Visual>()).for_each(|entity| stage.model(entity).unwrap_or_default());
         shown(world.each::<Billboard>()).for_each(|entity| stage.sprite(entity).unwrap_or_default());
@@ -56,7 +57,8 @@ impl Game {
         let item = |(name, count): (&str, u32)| {
             let info = self.project.manifest.items.get(name).cloned().unwrap_or_default();
             let sheet = info.icon.and_then(|icon| self.scenery.kit.sheets.get(&icon));
-            let icon = sheet.and_then(|(loaded, sheet)| Some(Picture { sheet: *sheet, rect: loaded.sheet.frames.first()?.rect }));
+            let icon = sheet
+                .and_then(|(loaded, sheet)| Some(Picture { texture: *sheet, rect: loaded.sheet.frames.first()?.rect }));
             let count = count.try_into().unwrap_or(i32::MAX);
             Item { name: self.world.library().title(name), description: info.description, count, icon }
         };
@@ -72,6 +74,7 @@ struct Stagehand<'a> {
     /// The light where there is no baked level.
     unbaked: Shade,
     pose: Pose,
+    still: Pose,
     shot: &'a mut Shot,
 }
 
@@ -100,7 +103,15 @@ impl Stagehand<'_> {
         };
         let model = figure.model();
         match visual.node.map(|node| node as usize) {
-            Some(node) => figure.show_node_alone(self.shot, &appearance, node),
+            Some(node) if model.nodes.get(node)?.skin.is_some() => {
+                appearance.transform = appearance.transform * model.rest_transforms()[node].inverse()?;
+                figure.show_nodes(self.shot, &appearance, [node]);
+            }
+            Some(node) => {
+                // The entity stands where the node does, so the node adds nothing of its own.
+                self.still.nodes.resize(model.nodes.len(), Affine::IDENTITY);
+                figure.show_nodes(self.shot, &Appearance { pose: Some(&self.still), ..appearance }, [node]);
+            }
             None => {
                 if let Some(now) = playback(model, &visual.clip, visual.time, visual.looping) {
                     let fading = visual.fading.as_ref().and_then(|fading| {
@@ -151,7 +162,8 @@ impl Stagehand<'_> {
 
     fn lamp(&mut self, entity: Entity) -> Option<()> {
         let world = self.world;
-        let shines = |lamp: &Lamp| lamp.on && lamp.needs.as_ref().is_none_or(|item| world.state.inventory.count(item) > 0);
+        let shines =
+            |lamp: &Lamp| lamp.on && lamp.needs.as_ref().is_none_or(|item| world.state.inventory.count(item) > 0);
         let lamp = world.cloned::<Lamp>(entity).filter(shines)?;
         let camera = Affine { linear: self.shot.camera.orientation, translation: self.shot.camera.position };
         let map = if lamp.on_camera { camera } else { world.global(entity) };

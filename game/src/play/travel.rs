@@ -63,7 +63,9 @@ impl Game {
         self.rehash_past();
         self.world.restore(&luggage);
         self.place_player(entrance, remembered.is_none());
-        ["start", "arrive"][usize::from(remembered.is_some())..].iter().for_each(|name| self.world.signal(Signal::named(*name)));
+        ["start", "arrive"][usize::from(remembered.is_some())..]
+            .iter()
+            .for_each(|name| self.world.signal(Signal::named(*name)));
         Ok(())
     }
 
@@ -90,14 +92,21 @@ impl Game {
             visual.material.iter().for_each(|name| look(Topic::Material, name));
         }
         self.world.ecs.query_mut::<&Billboard>().into_iter().for_each(|sprite| look(Topic::Sheet, &sprite.sheet));
-        self.world.ecs.query_mut::<&Environment>().into_iter().flat_map(|own| &own.sky_box).for_each(|name| look(Topic::Sky, name));
+        self.world
+            .ecs
+            .query_mut::<&Environment>()
+            .into_iter()
+            .flat_map(|own| &own.sky_box)
+            .for_each(|name| look(Topic::Sky, name));
         if missing.is_empty() {
             return;
         }
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for (topic, name) in missing {
             let wanted = kit.want(&mut self.project, &self.scenery.path, topic, &name);
-            errors.extend(wanted.err().map(|message| Error::new(self.project.files().label(&self.scenery.path), message)));
+            errors.extend(
+                wanted.err().map(|message| Error::new(self.project.files().label(&self.scenery.path), message)),
+            );
         }
         kit.make(&mut self.assets, &mut errors, &mut warnings);
         self.world.models = kit.shapes();

@@ -1,0 +1,111 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use serde_json::json;
+use wobble::content::files::extension;
+use wobble::content::images::write_picture;
+use wobble::data::Data;
+use wobble::game::{Divergence, Game, Playback, Replay, Save};
+use wobble::input::Input;
+
+use super::look::warn;
+use super::options::Shared;
+use super::{Outcome, open};
+
+/// Ticks that a headless game runs with no replay to say how long.
+const USUAL_TICKS: u64 = 60;
+
+/// Play a game
+#[derive(Args)]
+pub struct Play {
+    /// A game's folder, or a scene or map to start in
+    #[arg(default_value = ".")]
+    game: PathBuf,
+    /// Open no window and play no sound; run as fast as possible, and print the hashes
+    #[arg(long)]
+    headless: bool,
+    /// Stop after this many ticks, at 60 a second [default when headless: the replay's length, or 60]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Write what is played to a replay file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play a replay file, and stop at the first tick that differs from it
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Begin from a save
+    #[arg(long, value_name = "FILE", conflicts_with = "replay")]
+    load: Option<PathBuf>,
+    /// Write the last picture to a PNG file
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+}
+
+impl Play {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        if let Some(path) = self.screenshot.as_ref().map(|path| path.display().to_string()) {
+            ensure!(extension(&path) == "png", "{path}: the name must end in .png");
+        }
+        let playback = self.replay.as_deref().map(Replay::read).transpose()?.map(Playback::new);
+        let mut game = open::game(&self.game, shared)?;
+        if let Some(path) = &self.load {
+            game.load(&Save::read(path)?)?;
+        }
+        if self.record.is_some() {
+            game.record()?;
+        }
+        if !self.headless {
+            bail!("this build has no window for games; use --headless");
+        }
+        let (ticks, divergence) = self.run_headless(&mut game, playback);
+        self.finish(&mut game, ticks, divergence, shared)
+    }
+
+    /// The ticks that were played, and where a replay diverged.
+    fn run_headless(&self, game: &mut Game, mut playback: Option<Playback>) -> (u64, Option<Divergence>) {
+        let limit = self.ticks.unwrap_or(if playback.is_some() { u64::MAX } else { USUAL_TICKS });
+        for tick in 0..limit {
+            match playback.as_mut().map(|playback| playback.step(game)) {
+                Some(Ok(true)) => {}
+                Some(Err(divergence)) => return (divergence.tick, Some(divergence)),
+                Some(Ok(false)) if self.ticks.is_none() => return (tick, None),
+                Some(Ok(false)) | None => game.tick(Input::default()),
+            }
+        }
+        (limit, None)
+    }
+
+    /// Writes the files that were asked for, and the result.
+    fn finish(&self, game: &mut Game, ticks: u64, divergence: Option<Divergence>, shared: &Shared) -> Result<Outcome> {
+        if let Some((path, replay)) = self.record.as_ref().zip(game.recording()) {
+            replay.write(path)?;
+        }
+        let problems = game.take_problems();
+        warn(&problems);
+        divergence.iter().for_each(|divergence| eprintln!("{divergence}"));
+        let image = open::picture(game, shared)?;
+        self.screenshot.iter().try_for_each(|path| write_picture(path, &image))?;
+        let [state_hash, frame_hash] = [game.state_hash(), image.hash()].map(|hash| format!("{hash:016x}"));
+        if shared.json {
+            let state = &game.world().state;
+            super::print(format!(
+                "{:#}",
+                json!({
+                    "ticks": ticks,
+                    "state_hash": state_hash,
+                    "frame_hash": frame_hash,
+                    "diverged_at": divergence.as_ref().map(|divergence| divergence.tick),
+                    "scene": game.scene(),
+                    "ending": game.ending().map(|ending| &ending.title),
+                    "keys": Data::written(&state.store)?,
+                    "items": state.inventory.iter().collect::<serde_json::Value>(),
+                    "problems": problems.iter().map(ToString::to_string).collect::<Vec<_>>(),
+                })
+            ))?;
+        } else if self.headless {
+            super::print(format!("ticks       {ticks}\nstate_hash  {state_hash}\nframe_hash  {frame_hash}"))?;
+        }
+        Ok(if divergence.is_some() { Outcome::Problem } else { Outcome::Success })
+    }
+}
