@@ -33,7 +33,7 @@ const COMMANDS: [(&str, &str, &str); 13] = [
 ];
 const LISTS: [&str; 6] = ["keys", "entities", "items", "actions", "components", "prefabs"];
 /// An hour of play.
-const MAX_TICKS: u32 = 216_000;
+const MAX_TICKS: u64 = 216_000;
 
 fn cause() -> Cause {
     Cause { this: Some(Id::player()), other: Some(Id::player()) }
@@ -138,7 +138,7 @@ impl Game {
         let (mut count, mut input, mut lines) = (1, Input::default(), Vec::new());
         for word in words.split_whitespace() {
             match (word.parse::<u64>(), Button::ALL.iter().find(|(_, name)| *name == word)) {
-                (Ok(number), _) if number <= MAX_TICKS.into() => count = number,
+                (Ok(number), _) if number <= MAX_TICKS => count = number,
                 (Ok(_), _) => return Err(format!("at most {MAX_TICKS} ticks at a time")),
                 (_, Some((button, _))) => input.held.set(*button, true),
                 _ => return Err(names::unknown("button", word, Button::ALL.map(|(_, name)| name))),
