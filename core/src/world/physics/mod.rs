@@ -118,7 +118,7 @@ impl World {
             visual.play(clip, true, 10);
         }
         if let Some(mut sprite) = self.get_mut::<super::Billboard>(entity).filter(|sprite| sprite.clip != clip) {
-            (sprite.clip, sprite.looping, sprite.started) = (clip.to_owned(), true, self.state.tick);
+            (sprite.clip, sprite.started) = (clip.to_owned(), self.state.tick);
         }
     }
 }
