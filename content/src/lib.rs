@@ -31,6 +31,7 @@ pub mod sound;
 
 pub mod cache;
 pub mod load;
+pub mod pack;
 mod shelf;
 pub mod story;
 mod trace;
