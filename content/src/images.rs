@@ -150,6 +150,14 @@ impl TextureSet {
         }
     }
 
+    /// The files that [`TextureSet::load`] has read, sorted, each with its texture's index.
+    pub fn files(&self) -> Vec<(String, u32)> {
+        let file = |(key, id): (&String, &TextureId)| Some((key.strip_prefix("file ")?.to_owned(), id.index() as u32));
+        let mut files: Vec<_> = self.by_key.iter().filter_map(file).collect();
+        files.sort_unstable();
+        files
+    }
+
     pub fn stand_in(&mut self, label: &str) -> Result<TextureId> {
         self.get_or_make(label, "stand-in", |_| Ok(stand_in()))
     }

@@ -54,6 +54,8 @@ pub struct Imported {
     pub facts: Facts,
     /// The map from the file's space to the model's.
     pub fit: Fit,
+    /// The image files that are a map's textures as they are, each with its index in the model's textures.
+    pub images: Vec<(String, u32)>,
     /// Problems that a stand-in or an omission got around.
     pub warnings: Vec<Error>,
 }

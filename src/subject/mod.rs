@@ -1,6 +1,7 @@
 //! A model, map or scene opened to be looked at: what `render`, `view`, `conform` and `bench` draw.
 
 mod model;
+mod origin;
 mod preview;
 mod scene;
 mod sheet;
@@ -8,16 +9,16 @@ mod viewpoint;
 
 use std::path::Path;
 
-use wobble_content::cache::Cache;
-use wobble_content::files::{Folder, extension};
-use wobble_content::import::{Fit, ImportOptions, Imported, Progress};
+use wobble_content::files::Folder;
 use wobble_content::kind::Kind;
-use wobble_content::{Error, Result, material};
+use wobble_content::import::{Fit, ImportOptions, Imported, Progress};
+use wobble_content::{Error, Result};
 use wobble_core::asset::{Assets, Rgb};
 use wobble_core::math::{Aabb, Fixed, Mat3};
 use wobble_core::picture::{Camera, Fog, Shot, Size};
 
 use model::ShownModel;
+use origin::Origin;
 use sheet::ShownSheet;
 use viewpoint::Viewpoint;
 
@@ -37,6 +38,11 @@ pub struct Subject {
     pub warnings: Vec<Error>,
     viewpoint: Viewpoint,
     content: Content,
+    origin: Origin,
+    /// The sky that its file gives it.
+    own_sky: Rgb,
+    /// What [`Subject::play`] was last asked for.
+    playing: Option<(Option<String>, Fixed)>,
 }
 
 enum Content {
@@ -59,27 +65,16 @@ impl Subject {
         progress: Progress,
     ) -> Result<Self> {
         let (folder, path) = Folder::holding(file)?;
-        let (mut imported, material) = match Kind::of(&folder, &path)? {
-            Kind::Image | Kind::Sheet if material.is_some() => {
-                return Err(Error::new(file.display().to_string(), "sprites take no material"));
-            }
-            Kind::Image | Kind::Sheet => return Ok(Self::of_sheet(wobble_content::sheet::read(&folder, &path)?)),
+        match Kind::of(&folder, &path)? {
             Kind::Scene if material.is_some() => {
-                return Err(Error::new(file.display().to_string(), "a scene's entities name their own materials"));
+                Err(Error::new(file.display().to_string(), "a scene's entities name their own materials"))
             }
-            Kind::Scene => return Self::of_scene(file),
-            Kind::Material => (Imported { model: preview::model(), ..Imported::default() }, material.or(Some(file))),
-            _ => (
-                Cache::user().import(&folder, &path, &ImportOptions { fit: true, ..options.clone() }, progress)?,
-                material,
-            ),
-        };
-        if let Some((folder, path)) = material.map(Folder::holding).transpose()? {
-            let material = material::read(&folder, &path)?;
-            material.apply_to(&mut imported.model);
-            imported.warnings.extend(material.warnings);
+            Kind::Scene => Self::open_scene(file),
+            kind => {
+                let origin = Origin::open(file, kind, material, options, progress)?;
+                origin.build().map(|subject| Self { origin, ..subject })
+            }
         }
-        Ok(Self::of_model(imported, options.level || extension(&path) == "map"))
     }
 
     fn of_model(Imported { model, fit, warnings, .. }: Imported, is_level: bool) -> Self {
@@ -87,7 +82,8 @@ impl Subject {
         let (sky, viewpoint) = (model::sky(&model), Viewpoint::of(&model, is_level));
         let shown = ShownModel::new(model, &mut assets);
         let (bounds, content) = (shown.bounds(), Content::Model(Box::new(shown)));
-        Self { assets, bounds, fit, sky, fog: None, warnings, viewpoint, content }
+        let (origin, playing, fog) = Default::default();
+        Self { assets, bounds, fit, sky, fog, warnings, viewpoint, content, origin, own_sky: sky, playing }
     }
 
     fn of_sheet(loaded: wobble_content::sheet::LoadedSheet) -> Self {
@@ -95,7 +91,8 @@ impl Subject {
         let shown = ShownSheet::new(loaded, &mut assets);
         let (bounds, content, viewpoint) =
             (shown.bounds(), Content::Sheet(Box::new(shown)), Viewpoint::Outside(Mat3::IDENTITY));
-        Self { assets, bounds, fit: Fit::NONE, sky: model::BACKDROP, fog: None, warnings, viewpoint, content }
+        let ((origin, playing, fog), sky) = (Default::default(), model::BACKDROP);
+        Self { assets, bounds, fit: Fit::NONE, sky, fog, warnings, viewpoint, content, origin, own_sky: sky, playing }
     }
 
     /// The camera that shows it best when the user names none.
@@ -139,6 +136,7 @@ impl Subject {
                 self.bounds = sheet.bounds();
             }
         }
+        self.playing = Some((clip.map(str::to_owned), time));
         Ok(())
     }
 

@@ -85,7 +85,7 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions) -> Re
         model: Model { clips, textures: textures.textures, ..model },
         facts,
         fit,
-
+        images: Vec::new(),
         warnings: document.warnings(),
     })
 }

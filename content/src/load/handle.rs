@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::{fmt, mem};
 
-use super::watch::Visits;
+use super::visits::Visits;
 use super::workers::Context;
 use super::{Request, Source, Step};
 use crate::files::Files;
+use crate::import::Progress;
 use crate::trace::{Answer, Question, Recorder, Trace, lock};
 use crate::{Error, Result};
 
@@ -151,7 +152,34 @@ impl<R: Request> Slot<R> {
         Self { request, context, inner: Mutex::new(inner), finished: Condvar::new() }
     }
 
-    fn read(&self, files: &dyn Files, old: Option<&R::Output>, history: &mut History) -> Result<R::Output> {
+    pub fn run_with(&self, progress: Progress) {
+        let mut inner = lock(&self.inner);
+        if !matches!(inner.work, Work::Queued) {
+            return;
+        }
+        inner.work = Work::Running;
+        let (old, history, suspects) = (inner.value.clone(), inner.history.clone(), mem::take(&mut inner.suspects));
+        drop(inner);
+
+        let visits = Visits::new(&*self.context.files);
+        let (first, mut history) = (history.is_none(), history.unwrap_or_default());
+        let stale = first || history.recheck(&visits, &suspects);
+        let work =
+            if stale { Work::Done(self.read(&visits, old.as_deref(), &mut history, progress)) } else { Work::Idle };
+
+        let mut inner = lock(&self.inner);
+        inner.new_folders.extend(visits.finish().filter(|folder| history.folders.insert(folder.clone())));
+        (inner.work, inner.history, inner.step) = (work, Some(history), None);
+        self.finished.notify_all();
+    }
+
+    fn read(
+        &self,
+        files: &dyn Files,
+        old: Option<&R::Output>,
+        history: &mut History,
+        progress: Progress,
+    ) -> Result<R::Output> {
         // Editors empty a file before they write it, and many formats would take that for a file with nothing in it.
         let emptied = |path: &&String| history.trace.get(&Question::Bytes((*path).clone())) == Some(&Answer::of(&[]));
         if let Some(path) = old.and(history.changed.iter().find(emptied)) {
@@ -164,7 +192,7 @@ impl<R: Request> Slot<R> {
         };
         let progress = |stage: &str, done, total| {
             stop_if_closed();
-            lock(&self.inner).step = Some(Step { stage: stage.into(), done, total });
+            progress(stage, done, total);
         };
         let recorder = Recorder::new(files);
         let source = Source { files: &recorder, cache: &self.context.cache, progress: &progress };
@@ -207,23 +235,7 @@ impl History {
 
 impl<R: Request> Entry for Slot<R> {
     fn run(&self) {
-        let mut inner = lock(&self.inner);
-        if !matches!(inner.work, Work::Queued) {
-            return;
-        }
-        inner.work = Work::Running;
-        let (old, history, suspects) = (inner.value.clone(), inner.history.clone(), mem::take(&mut inner.suspects));
-        drop(inner);
-
-        let visits = Visits::new(&*self.context.files);
-        let (first, mut history) = (history.is_none(), history.unwrap_or_default());
-        let stale = first || history.recheck(&visits, &suspects);
-        let work = if stale { Work::Done(self.read(&visits, old.as_deref(), &mut history)) } else { Work::Idle };
-
-        let mut inner = lock(&self.inner);
-        inner.new_folders.extend(visits.finish().into_iter().filter(|folder| history.folders.insert(folder.clone())));
-        (inner.work, inner.history, inner.step) = (work, Some(history), None);
-        self.finished.notify_all();
+        self.run_with(&|stage, done, total| lock(&self.inner).step = Some(Step { stage: stage.into(), done, total }));
     }
 
     fn finish(&self) {

@@ -23,7 +23,9 @@
 //! ```
 
 mod handle;
+mod kinds;
 mod request;
+mod visits;
 mod watch;
 mod workers;
 
@@ -38,10 +40,12 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use handle::{Handle, State};
-pub use request::{LoadModel, Request, Source, Step};
+pub use kinds::{LoadMaterial, LoadModel, LoadSheet};
+pub use request::{Request, Source, Step};
 
 use crate::cache::Cache;
 use crate::files::{Files, Folder};
+use crate::import::Progress;
 use crate::{Error, Result};
 use handle::{Entry, Slot};
 use watch::Watch;
@@ -68,15 +72,17 @@ impl Loader {
 
     /// Starts reading `request`, unless an equal one is loading or loaded, and returns at once.
     pub fn load<R: Request>(&mut self, request: R) -> Handle<R> {
-        let alike = self.entries.entry(FxBuildHasher.hash_one((TypeId::of::<R>(), &request))).or_default();
-        let typed = |entry: &Arc<dyn Entry>| (entry.clone() as Arc<dyn Any + Send + Sync>).downcast::<Slot<R>>().ok();
-        if let Some(slot) = alike.iter().filter_map(typed).find(|slot| slot.request == request) {
-            return Handle(slot);
+        let (slot, new) = self.slot(request);
+        if new {
+            self.workers.start(&(slot.clone() as Arc<dyn Entry>));
         }
-        let slot = Arc::new(Slot::new(request, self.workers.context.clone()));
-        let entry: Arc<dyn Entry> = slot.clone();
-        self.workers.start(&entry);
-        alike.push(entry);
+        Handle(slot)
+    }
+
+    /// As [`load`](Self::load), but reads on this thread and tells `progress` of slow steps.
+    pub fn load_now<R: Request>(&mut self, request: R, progress: Progress) -> Handle<R> {
+        let (slot, _) = self.slot(request);
+        slot.run_with(progress);
         Handle(slot)
     }
 
@@ -136,6 +142,18 @@ impl Loader {
     /// Every file that the loaded assets have read or found.
     pub fn dependencies(&self) -> BTreeSet<String> {
         self.entries().flat_map(|entry| entry.dependencies()).collect()
+    }
+
+    /// The slot of `request`, and whether it is new.
+    fn slot<R: Request>(&mut self, request: R) -> (Arc<Slot<R>>, bool) {
+        let alike = self.entries.entry(FxBuildHasher.hash_one((TypeId::of::<R>(), &request))).or_default();
+        let typed = |entry: &Arc<dyn Entry>| (entry.clone() as Arc<dyn Any + Send + Sync>).downcast::<Slot<R>>().ok();
+        if let Some(slot) = alike.iter().filter_map(typed).find(|slot| slot.request == request) {
+            return (slot, false);
+        }
+        let slot = Arc::new(Slot::new(request, self.workers.context.clone()));
+        alike.push(slot.clone());
+        (slot, true)
     }
 
     fn entries(&self) -> impl Iterator<Item = &Arc<dyn Entry>> {

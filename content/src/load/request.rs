@@ -1,10 +1,10 @@
 use std::hash::Hash;
 use std::io;
 
+use crate::Result;
 use crate::cache::Cache;
 use crate::files::Files;
-use crate::import::{ImportOptions, Imported, Progress};
-use crate::{Error, Result};
+use crate::import::Progress;
 
 /// Something to load. Equal requests share one result.
 pub trait Request: Eq + Hash + Send + Sync + 'static {
@@ -61,31 +61,4 @@ pub struct Step {
     pub done: u64,
     /// The steps in all.
     pub total: u64,
-}
-
-/// A model, level or map, through the cache.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct LoadModel {
-    /// The file.
-    pub path: String,
-    /// How to import it.
-    pub options: ImportOptions,
-}
-
-impl Request for LoadModel {
-    type Output = Imported;
-
-    fn read(&self, source: &Source) -> Result<Imported> {
-        source.cache.import(source, &self.path, &self.options, source.progress)
-    }
-
-    fn reread(&self, source: &Source, old: &Imported, changed: &[String]) -> Result<Imported> {
-        let new = self.read(source)?;
-        // An importer gets around a broken texture with a stand-in, but the last good texture is the better one.
-        let same = |one: &Error, other: &Error| one.file == other.file && one.message == other.message;
-        match new.warnings.iter().find(|warning| !old.warnings.iter().any(|known| same(known, warning))) {
-            Some(warning) if !changed.contains(&self.path) => Err(warning.clone()),
-            _ => Ok(new),
-        }
-    }
 }

@@ -1,16 +1,14 @@
 //! Notices saved files. It watches folders, since editors replace files, and only the folders that reads looked into.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter;
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
-use std::{io, iter, mem};
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::files::{Files, Folder, parent};
-use crate::trace::lock;
 use crate::{Error, Result};
 
 /// How long a file has to be left alone before it counts as saved.
@@ -78,44 +76,5 @@ impl Watch {
         let place = self.root.locate(folder).join(".").canonicalize().ok();
         let place = place.filter(|place| self.watcher.watch(place, RecursiveMode::NonRecursive).is_ok());
         self.folders.insert(folder.into(), place);
-    }
-}
-
-/// Files that note which folders are looked into.
-pub(super) struct Visits<'a> {
-    files: &'a dyn Files,
-    folders: Mutex<BTreeSet<String>>,
-}
-
-impl<'a> Visits<'a> {
-    pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, folders: Mutex::default() }
-    }
-
-    pub fn finish(self) -> BTreeSet<String> {
-        mem::take(&mut lock(&self.folders))
-    }
-
-    fn visit(&self, folder: &str) -> &dyn Files {
-        lock(&self.folders).insert(folder.into());
-        self.files
-    }
-}
-
-impl Files for Visits<'_> {
-    fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.visit(parent(path)).bytes(path)
-    }
-
-    fn names(&self, path: &str) -> Vec<String> {
-        self.visit(path).names(path)
-    }
-
-    fn exists(&self, path: &str) -> bool {
-        self.visit(parent(path)).exists(path)
-    }
-
-    fn label(&self, path: &str) -> String {
-        self.files.label(path)
     }
 }

@@ -77,6 +77,7 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions, progr
             roles.push(role);
         }
     }
+    let images = library.textures.files();
     (model.materials, model.textures) = (library.materials, library.textures.textures);
     progress("Building brushes", 2, 2);
     if options.bake {
@@ -85,7 +86,7 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions, progr
     }
     facts.entities = Some(entities.len() as u64);
     facts.brushes = Some(entities.iter().map(|entity| entity.brushes.len() as u64).sum());
-    Ok(Imported { model, facts, warnings: log.finish(), ..Imported::default() })
+    Ok(Imported { model, facts, images, warnings: log.finish(), ..Imported::default() })
 }
 
 /// A map on its way to becoming a model.

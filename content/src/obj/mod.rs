@@ -27,5 +27,11 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions) -> Re
     let materials = obj.materials.into_iter().zip(looks).map(|((name, _), look)| (name, look.material)).collect();
     let facts = Facts { triangles: obj.triangles, bounds, ..Facts::default() };
     let nodes = vec![Node { parts, ..Node::default() }];
-    Ok(Imported { model: Model { geometry, materials, textures, nodes, ..Model::default() }, facts, fit, warnings })
+    Ok(Imported {
+        model: Model { geometry, materials, textures, nodes, ..Model::default() },
+        facts,
+        fit,
+        warnings,
+        images: Vec::new(),
+    })
 }

@@ -48,7 +48,8 @@ pub struct View {
 
 impl View {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
-        let (subject, options) = (self.look.open(&self.file)?, shared.window_options());
+        let (mut subject, options) = (self.look.open(&self.file)?, shared.window_options());
+        super::look::warn(subject.watch().err().as_slice());
         let first = Rig::new(self.look.camera(&subject, options.size)?, subject.bounds);
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let mut window = Window::open(&name, options)?;
@@ -65,6 +66,9 @@ impl View {
         let (mut title, mut frames, mut gpu_frames) = (String::new(), 0, 0_u64);
         while self.frames.is_none_or(|most| frames < most) && window.next_frame() && viewer.obey(&mut window) {
             viewer.steer(&window);
+            if viewer.subject.update() {
+                super::look::warn(&viewer.subject.warnings);
+            }
             viewer.show(&mut window, frames < HINT_FRAMES)?;
             (frames, gpu_frames) = (frames + 1, gpu_frames + u64::from(window.adapter().is_some()));
             let renderer = window.adapter().map_or("software".into(), ToString::to_string);
@@ -149,6 +153,8 @@ impl Viewer {
         let motion = if self.rig.flying { "Flying" } else { "Orbiting" };
         let status = format!("{motion}, {}, {}", self.shot.size, window.adapter().map_or("software", |_| "GPU"));
         window.show_with(&mut self.shot, &self.subject.assets, |canvas| {
+            self.subject.errors().iter().take(1).for_each(|error| canvas.error(&error.to_string()));
+            self.subject.progress().iter().for_each(|step| canvas.progress(&step.stage, step.done, step.total));
             if self.help {
                 draw_help(canvas, &status);
             } else if hint {
