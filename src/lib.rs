@@ -13,5 +13,8 @@ pub mod window;
 
 pub mod prelude;
 
+mod game_files;
+pub use game_files::GameFiles;
+
 mod subject;
 pub use subject::Subject;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use crate::pack::Meter;
 use crate::{Error, Result};
 
 /// The largest file that is read.
@@ -25,6 +26,16 @@ pub trait Files: Send + Sync {
     /// `path` as messages name it.
     fn label(&self, path: &str) -> String {
         path.to_owned()
+    }
+
+    /// The folder on disk that it is, if it is one, and so can be watched for saves.
+    fn folder(&self) -> Option<&Folder> {
+        None
+    }
+
+    /// Shows and stops its downloads, if it makes any.
+    fn meter(&self) -> Option<&Meter> {
+        None
     }
 
     /// The bytes of a file, or an error that names it.
@@ -157,6 +168,10 @@ impl Files for Folder {
 
     fn label(&self, path: &str) -> String {
         self.locate(path).display().to_string()
+    }
+
+    fn folder(&self) -> Option<&Folder> {
+        Some(self)
     }
 }
 

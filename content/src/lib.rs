@@ -40,4 +40,5 @@ pub mod manifest;
 
 pub mod scene;
 
+pub mod placement;
 pub mod sky;

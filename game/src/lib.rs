@@ -11,4 +11,7 @@ pub mod sound;
 pub mod story;
 
 mod play;
-pub use play::{Divergence, Ending, Findings, Game, Options, Photographer, Playback, Replay, Save, check, find_game};
+pub use play::{
+    Divergence, Ending, Findings, Game, LoadingScreen, Options, Photographer, Playback, Replay, Save, check, find_game,
+    plan_pack,
+};

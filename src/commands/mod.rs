@@ -14,6 +14,7 @@ mod doctor;
 mod view;
 
 mod open;
+mod pack;
 mod play;
 mod repl;
 
@@ -40,6 +41,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Play),
+    Pack(pack::Pack),
     Repl(repl::Repl),
     Render(render::Render),
     View(view::View),
@@ -63,6 +65,7 @@ pub enum Outcome {
 pub fn run() -> Result<Outcome> {
     let Arguments { command, shared } = Arguments::parse();
     match command {
+        Command::Pack(command) => command.run(&shared),
         Command::Play(command) => command.run(&shared),
         Command::Repl(command) => command.run(&shared),
         Command::Render(command) => command.run(&shared),

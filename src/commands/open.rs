@@ -1,20 +1,23 @@
 //! Opening the game that a command names.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::Result;
-use wobble::game::Game;
+use wobble::GameFiles;
+use wobble::content::cache::Cache;
+use wobble::game::{Game, Options};
 use wobble::picture::{Frame, Image, Renderer, Shot};
-use wobble::prelude::open_game;
 use wobble::softraster::SoftRenderer;
-use wobble::world::Registry;
 
-use super::look::warn;
+use super::look::{progress, warn};
 use super::options::Shared;
 
 /// Opens and begins a game, and prints the warnings about it.
 pub fn game(path: &Path, shared: &Shared) -> Result<Game> {
-    let mut game = open_game(path, Registry::standard())?;
+    let found = GameFiles::find(path, options())?;
+    warn(found.warning.as_slice());
+    let mut game = found.open()?;
     warn(&game.take_problems());
     let options = shared.soft_options();
     game.set_photographer(Box::new(move |shot, assets| {
@@ -25,6 +28,16 @@ pub fn game(path: &Path, shared: &Shared) -> Result<Game> {
             .map_err(|error| error.to_string())
     }));
     Ok(game)
+}
+
+/// The user's cache, with downloads and bakes shown on standard error.
+pub fn options() -> Options {
+    let show = progress();
+    let loading_screen = Rc::new(move |step: &wobble::content::load::Step| {
+        show(&step.stage, step.done, step.total);
+        true
+    });
+    Options { cache: Cache::user(), loading_screen: Some(loading_screen), ..Options::default() }
 }
 
 /// What the player sees now, drawn by the renderer that the options name.

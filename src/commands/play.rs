@@ -19,7 +19,7 @@ const USUAL_TICKS: u64 = 60;
 /// Play a game
 #[derive(Args)]
 pub struct Play {
-    /// A game's folder, or a scene or map to start in
+    /// A game's folder, a scene or map to start in, or a pack's folder or URL
     #[arg(default_value = ".")]
     game: PathBuf,
     /// Open no window and play no sound; run as fast as possible, and print the hashes

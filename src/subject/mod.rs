@@ -10,8 +10,8 @@ mod viewpoint;
 use std::path::Path;
 
 use wobble_content::files::Folder;
-use wobble_content::kind::Kind;
 use wobble_content::import::{Fit, ImportOptions, Imported, Progress};
+use wobble_content::kind::Kind;
 use wobble_content::{Error, Result};
 use wobble_core::asset::{Assets, Rgb};
 use wobble_core::math::{Aabb, Fixed, Mat3};
@@ -39,8 +39,9 @@ pub struct Subject {
     viewpoint: Viewpoint,
     content: Content,
     origin: Origin,
-    /// The sky that its file gives it.
+    /// The sky and the fog that its file gives it.
     own_sky: Rgb,
+    own_fog: Option<Fog>,
     /// What [`Subject::play`] was last asked for.
     playing: Option<(Option<String>, Fixed)>,
 }
@@ -83,7 +84,20 @@ impl Subject {
         let shown = ShownModel::new(model, &mut assets);
         let (bounds, content) = (shown.bounds(), Content::Model(Box::new(shown)));
         let (origin, playing, fog) = Default::default();
-        Self { assets, bounds, fit, sky, fog, warnings, viewpoint, content, origin, own_sky: sky, playing }
+        Self {
+            assets,
+            bounds,
+            fit,
+            sky,
+            fog,
+            warnings,
+            viewpoint,
+            content,
+            origin,
+            own_sky: sky,
+            own_fog: fog,
+            playing,
+        }
     }
 
     fn of_sheet(loaded: wobble_content::sheet::LoadedSheet) -> Self {
@@ -92,7 +106,20 @@ impl Subject {
         let (bounds, content, viewpoint) =
             (shown.bounds(), Content::Sheet(Box::new(shown)), Viewpoint::Outside(Mat3::IDENTITY));
         let ((origin, playing, fog), sky) = (Default::default(), model::BACKDROP);
-        Self { assets, bounds, fit: Fit::NONE, sky, fog, warnings, viewpoint, content, origin, own_sky: sky, playing }
+        Self {
+            assets,
+            bounds,
+            fit: Fit::NONE,
+            sky,
+            fog,
+            warnings,
+            viewpoint,
+            content,
+            origin,
+            own_sky: sky,
+            own_fog: fog,
+            playing,
+        }
     }
 
     /// The camera that shows it best when the user names none.

@@ -10,7 +10,7 @@ use wobble_content::kind::Kind;
 use wobble_content::load::{Handle, LoadMaterial, LoadModel, LoadSheet, Loader, Request, Step};
 use wobble_content::{Error, Result};
 
-use super::{Subject, preview};
+use super::{Content, Subject, preview};
 
 #[derive(Default)]
 pub struct Origin {
@@ -23,9 +23,15 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn open(file: &Path, material: Option<&Path>, options: &ImportOptions, progress: Progress) -> Result<Self> {
+    pub fn open(
+        file: &Path,
+        kind: Kind,
+        material: Option<&Path>,
+        options: &ImportOptions,
+        progress: Progress,
+    ) -> Result<Self> {
         let ((folder, path), mut origin) = (Folder::holding(file)?, Self::default());
-        match Kind::of(&folder, &path)? {
+        match kind {
             Kind::Image | Kind::Sheet if material.is_some() => {
                 return Err(Error::new(file.display().to_string(), "sprites take no material"));
             }
@@ -76,12 +82,22 @@ impl Origin {
 impl Subject {
     /// Has [`Subject::update`] notice when its files are saved.
     pub fn watch(&mut self) -> Result<()> {
+        if let Content::Scene(game) = &mut self.content {
+            return game.watch();
+        }
         self.origin.loaders.iter_mut().try_for_each(|(loader, folder)| loader.watch(folder.clone()))
     }
 
     /// Call between frames. Swaps in what has been saved, and returns whether the subject has changed. Its clip, its
     /// fog and a sky that the caller chose stay.
     pub fn update(&mut self) -> bool {
+        if let Content::Scene(game) = &mut self.content {
+            let news = game.update();
+            if news {
+                self.follow_scene();
+            }
+            return news;
+        }
         let news = self.origin.loaders.iter_mut().fold(false, |news, (loader, _)| loader.update() | news);
         let Some(mut new) = (news && self.errors().is_empty()).then(|| self.origin.build().ok()).flatten() else {
             return false;
@@ -97,11 +113,17 @@ impl Subject {
 
     /// What is wrong with the files that were saved last. Until they are mended, their last good version shows.
     pub fn errors(&self) -> Vec<Error> {
+        if let Content::Scene(game) = &self.content {
+            return game.errors();
+        }
         self.origin.loaders.iter().flat_map(|(loader, _)| loader.errors()).collect()
     }
 
     /// The slow step of a reload that is under way.
     pub fn progress(&self) -> Option<Step> {
+        if let Content::Scene(game) = &self.content {
+            return game.progress();
+        }
         self.origin.loaders.iter().find_map(|(loader, _)| loader.progress())
     }
 }

@@ -14,7 +14,7 @@ use wobble_game::{Game, Options, find_game};
 use super::{Content, Subject, Viewpoint};
 
 impl Subject {
-    pub(super) fn of_scene(file: &Path) -> Result<Self> {
+    pub(super) fn open_scene(file: &Path) -> Result<Self> {
         let (folder, scene) = find_game(file)?;
         let mut game = Game::preview(Arc::new(folder), Options { scene, cache: Cache::user(), ..Options::default() })?;
         let (warnings, world) = (game.take_problems(), game.world());
@@ -29,6 +29,33 @@ impl Subject {
         };
         let (environment, assets) = (world.environment(), game.assets().clone());
         let (sky, fog, content) = (environment.sky, environment.fog, Content::Scene(Box::new(game)));
-        Ok(Self { assets, bounds, fit: Fit::NONE, sky, fog, warnings, viewpoint, content })
+        let (origin, playing) = Default::default();
+        Ok(Self {
+            assets,
+            bounds,
+            fit: Fit::NONE,
+            sky,
+            fog,
+            warnings,
+            viewpoint,
+            content,
+            origin,
+            own_sky: sky,
+            own_fog: fog,
+            playing,
+        })
+    }
+
+    /// Takes over what a reload has changed in the scene.
+    pub(super) fn follow_scene(&mut self) {
+        let Content::Scene(game) = &mut self.content else { return };
+        let environment = game.world().environment();
+        (self.assets, self.warnings) = (game.assets().clone(), game.take_problems());
+        if self.sky == std::mem::replace(&mut self.own_sky, environment.sky) {
+            self.sky = environment.sky;
+        }
+        if self.fog == std::mem::replace(&mut self.own_fog, environment.fog) {
+            self.fog = environment.fog;
+        }
     }
 }

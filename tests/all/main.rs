@@ -1,4 +1,5 @@
 //! The program, run as users run it.
 
+mod packs;
 mod story;
 mod window;

@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::Duration;
 use std::{fmt, mem};
 
 use super::visits::Visits;
@@ -66,11 +67,6 @@ impl<R: Request> Handle<R> {
     pub fn version(&self) -> u32 {
         lock(&self.0.inner).version
     }
-
-    /// Every file that it has read or found.
-    pub fn dependencies(&self) -> Vec<String> {
-        self.0.dependencies()
-    }
 }
 
 impl<R: Request> Clone for Handle<R> {
@@ -91,6 +87,8 @@ pub(super) trait Entry: Any + Send + Sync {
     fn run(&self);
     /// Does its work, or waits for the thread that does.
     fn finish(&self);
+    /// Waits at most `time` for its first read to end, and returns whether it has.
+    fn is_read_within(&self, time: Duration) -> bool;
     /// Shows handles what has been read. Returns whether there was anything.
     fn take_in(&self) -> bool;
     /// Notes files or folders that may have changed. Returns whether it has queued work to look at them.
@@ -99,7 +97,7 @@ pub(super) trait Entry: Any + Send + Sync {
     fn take_new_folders(&self) -> BTreeSet<String>;
     fn error(&self) -> Option<Error>;
     fn step(&self) -> Option<Step>;
-    fn dependencies(&self) -> Vec<String>;
+    fn files_read(&self) -> Vec<String>;
 }
 
 /// One request, its work and its result.
@@ -244,6 +242,11 @@ impl<R: Request> Entry for Slot<R> {
         drop(waited.unwrap_or_else(PoisonError::into_inner));
     }
 
+    fn is_read_within(&self, time: Duration) -> bool {
+        let waited = self.finished.wait_timeout_while(lock(&self.inner), time, |inner| inner.history.is_none());
+        !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
+    }
+
     fn take_in(&self) -> bool {
         let inner = &mut *lock(&self.inner);
         match mem::replace(&mut inner.work, Work::Idle) {
@@ -275,20 +278,19 @@ impl<R: Request> Entry for Slot<R> {
     }
 
     fn error(&self) -> Option<Error> {
-        lock(&self.inner).error.clone()
+        let inner = lock(&self.inner);
+        inner.error.clone().filter(|_| inner.value.is_some())
     }
 
     fn step(&self) -> Option<Step> {
         lock(&self.inner).step.clone()
     }
 
-    fn dependencies(&self) -> Vec<String> {
-        let found = |(question, answer): (&Question, &Answer)| match (question, answer) {
-            (Question::Bytes(path), Answer::Hash(_)) | (_, Answer::Path(path)) => Some(path.clone()),
+    fn files_read(&self) -> Vec<String> {
+        let read = |(question, answer): (&Question, &Answer)| match (question, answer) {
+            (Question::Bytes(path), Answer::Hash(_)) => Some(path.clone()),
             _ => None,
         };
-        let inner = lock(&self.inner);
-        let paths: BTreeSet<_> = inner.history.iter().flat_map(|history| &history.trace).filter_map(found).collect();
-        paths.into_iter().collect()
+        lock(&self.inner).history.iter().flat_map(|history| &history.trace).filter_map(read).collect()
     }
 }

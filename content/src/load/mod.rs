@@ -36,6 +36,7 @@ use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -46,10 +47,26 @@ pub use request::{Request, Source, Step};
 use crate::cache::Cache;
 use crate::files::{Files, Folder};
 use crate::import::Progress;
+use crate::pack::Meter;
 use crate::{Error, Result};
 use handle::{Entry, Slot};
 use watch::Watch;
 use workers::Workers;
+
+/// How often a progress bar is drawn.
+pub(crate) const FRAME: Duration = Duration::from_millis(16);
+
+/// Keeps assets of any types loaded, and watched.
+#[derive(Default)]
+pub struct Keep(Vec<Arc<dyn Entry>>);
+
+impl Keep {
+    /// Keeps the asset of `handle`, and gives the handle back.
+    pub fn add<R: Request>(&mut self, handle: Handle<R>) -> Handle<R> {
+        self.0.push(handle.0.clone());
+        handle
+    }
+}
 
 /// Reads [`Request`]s on other threads. Dropping it cancels what is left and ends its threads.
 pub struct Loader {
@@ -63,6 +80,11 @@ impl Loader {
     /// A loader of `files` that keeps slow results in `cache`.
     pub fn new(files: Arc<dyn Files>, cache: Cache) -> Self {
         Self { entries: FxHashMap::default(), workers: Workers::new(files, cache), watch: None }
+    }
+
+    /// Another loader of the same files and cache, with nothing loaded.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.files().clone(), self.workers.context.cache.clone())
     }
 
     /// The files that it reads.
@@ -84,6 +106,23 @@ impl Loader {
         let (slot, _) = self.slot(request);
         slot.run_with(progress);
         Handle(slot)
+    }
+
+    /// Blocks until no [`Handle::wait`] would. Meanwhile it tells `show` of slow steps; if that returns false,
+    /// downloads stop.
+    pub fn finish(&self, show: &dyn Fn(&Step) -> bool) {
+        for entry in self.entries() {
+            while !entry.is_read_within(FRAME) {
+                if self.progress().is_some_and(|step| !show(&step)) {
+                    self.files().meter().into_iter().for_each(Meter::cancel);
+                }
+            }
+        }
+    }
+
+    /// Keeps all that is loaded now, what has no handle left too.
+    pub fn keep_all(&self) -> Keep {
+        Keep(self.entries().cloned().collect())
     }
 
     /// Call between ticks. Takes in what has been read, frees what has no [`Handle`] left, and starts reading again
@@ -126,7 +165,7 @@ impl Loader {
         self.update() || news
     }
 
-    /// Why assets failed to load, or to load again after a save. An error goes when its file is mended.
+    /// Why assets that have been saved are still at their last good version. An error goes when its file is mended.
     pub fn errors(&self) -> Vec<Error> {
         let mut errors: Vec<_> = self.entries().filter_map(|entry| entry.error()).collect();
         errors.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
@@ -136,12 +175,12 @@ impl Loader {
 
     /// A slow step that is under way, for a progress bar.
     pub fn progress(&self) -> Option<Step> {
-        self.entries().find_map(|entry| entry.step())
+        self.files().meter().and_then(Meter::step).or_else(|| self.entries().find_map(|entry| entry.step()))
     }
 
-    /// Every file that the loaded assets have read or found.
-    pub fn dependencies(&self) -> BTreeSet<String> {
-        self.entries().flat_map(|entry| entry.dependencies()).collect()
+    /// Every file that the loaded assets have read.
+    pub fn files_read(&self) -> BTreeSet<String> {
+        self.entries().flat_map(|entry| entry.files_read()).collect()
     }
 
     /// The slot of `request`, and whether it is new.

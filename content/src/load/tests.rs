@@ -53,7 +53,6 @@ fn equal_requests_share_a_result_that_appears_only_in_update() {
     assert_eq!(b.wait(), Err(Error::new("b", "broken")));
     assert_eq!(b.state(), State::Failed(Error::new("b", "broken")));
     assert!(c.wait().unwrap_err().message.contains("on purpose"));
-    assert_eq!(loader.errors().len(), 2);
 }
 
 #[test]
@@ -123,5 +122,5 @@ fn refresh_reloads_without_a_watch() {
     assert!(!loader.refresh());
     fs::write(folder.path().join("late"), "here").unwrap();
     assert!(loader.refresh());
-    assert_eq!((handle.wait().unwrap().as_str(), handle.dependencies()), ("here", vec!["late".to_owned()]));
+    assert_eq!((handle.wait().unwrap().as_str(), loader.files_read()), ("here", ["late".to_owned()].into()));
 }

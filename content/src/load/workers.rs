@@ -18,27 +18,34 @@ pub(super) struct Context {
 /// Threads of the loader's own, so that a read which waits for a disk or a server never holds up rayon's.
 pub(super) struct Workers {
     pub context: Arc<Context>,
-    /// Weak, so that an asset which nobody wants any more is not read.
+    /// Weak, so that an asset which nobody wants any more is not read. None until there is work.
     queue: Option<Sender<Weak<dyn Entry>>>,
     threads: Vec<JoinHandle<()>>,
 }
 
 impl Workers {
     pub fn new(files: Arc<dyn Files>, cache: Cache) -> Self {
-        let (queue, jobs) = channel();
-        let jobs = Arc::new(Mutex::new(jobs));
-        // With two or more, a texture need not wait behind a bake.
-        let count = thread::available_parallelism().map_or(2, usize::from).clamp(2, 8);
-        let spawn = |_| {
-            let jobs = jobs.clone();
-            thread::Builder::new().name("loader".into()).stack_size(8 << 20).spawn(move || work(&jobs)).ok()
-        };
-        let context = Arc::new(Context { files, cache, closed: AtomicBool::new(false) });
-        Self { context, queue: Some(queue), threads: (0..count).filter_map(spawn).collect() }
+        Self {
+            context: Arc::new(Context { files, cache, closed: AtomicBool::new(false) }),
+            queue: None,
+            threads: Vec::new(),
+        }
     }
 
-    pub fn start(&self, entry: &Arc<dyn Entry>) {
-        if self.queue.as_ref().is_none_or(|queue| queue.send(Arc::downgrade(entry)).is_err()) {
+    pub fn start(&mut self, entry: &Arc<dyn Entry>) {
+        let queue = self.queue.get_or_insert_with(|| {
+            let (queue, jobs) = channel();
+            let jobs = Arc::new(Mutex::new(jobs));
+            let spawn = |_| {
+                let jobs = jobs.clone();
+                thread::Builder::new().name("loader".into()).stack_size(8 << 20).spawn(move || work(&jobs)).ok()
+            };
+            // With two or more, a texture need not wait behind a bake.
+            self.threads
+                .extend((0..thread::available_parallelism().map_or(2, usize::from).clamp(2, 8)).filter_map(spawn));
+            queue
+        });
+        if queue.send(Arc::downgrade(entry)).is_err() {
             entry.run();
         }
     }

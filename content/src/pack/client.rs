@@ -195,4 +195,8 @@ impl Files for Client {
     fn exists(&self, path: &str) -> bool {
         self.edition.paths.contains_key(path)
     }
+
+    fn meter(&self) -> Option<&Meter> {
+        if let Objects::Remote(downloads) = &self.objects { Some(downloads.server.meter()) } else { None }
+    }
 }

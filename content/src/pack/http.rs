@@ -213,7 +213,7 @@ impl Server {
         Err(Failure::refused("the server redirects in a circle"))
     }
 
-    fn meter(&self) -> &Meter {
+    pub fn meter(&self) -> &Meter {
         &self.options.meter
     }
 }

@@ -1,7 +1,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::thread;
 
-use crate::load::Step;
+use crate::load::{FRAME, Step};
 use crate::trace::lock;
 
 /// Lets one thread watch and stop the downloads that others wait for.
@@ -28,6 +30,20 @@ impl Meter {
     /// Makes every download fail, from its next read on. What has come is kept for the next start.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Runs `work` on another thread, and meanwhile tells `show` of the downloads. If that returns false, they stop.
+    pub fn during<T: Send>(&self, work: impl FnOnce() -> T + Send, show: &dyn Fn(&Step) -> bool) -> T {
+        let (done, wait) = channel::<()>();
+        thread::scope(|scope| {
+            let worker = scope.spawn(move || (work(), drop(done)).0);
+            while wait.recv_timeout(FRAME) == Err(RecvTimeoutError::Timeout) {
+                if self.step().is_some_and(|step| !show(&step)) {
+                    self.cancel();
+                }
+            }
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 
     pub(super) fn is_cancelled(&self) -> bool {

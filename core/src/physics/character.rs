@@ -204,8 +204,8 @@ impl<'a> Walk<'a> {
         self.at = at;
         let (crusher, _) = inside.filter(|(_, gap)| gap.distance < -self.hull.radius / 2)?;
         // All of a door may be passed, but of the level only the faces that it is in already.
-let is_door = underfoot.is_some_and(|underfoot| underfoot != crusher.owner);
-self.nearby.obstacles.retain(|obstacle| {
+        let is_door = underfoot.is_some_and(|underfoot| underfoot != crusher.owner);
+        self.nearby.obstacles.retain(|obstacle| {
             let gap = obstacle.gap(&self.hull, at);
             gap.distance >= 0 && !(is_door && obstacle.owner == crusher.owner) || gap.normal.y >= self.flattest
         });

@@ -71,14 +71,15 @@ fn survey(
         let Some(path) = findings.scenes.get(index).cloned() else { break };
         let loaded = Scenery::load(project, &path, &mut Assets::default());
         let Ok(scenery) = loaded.map_err(|error| findings.errors.push(error)) else { continue };
-        let mut world = World::new(project.library.clone(), &scenery.plan, Default::default());
+        let mut world = World::new(scenery.library.clone(), &scenery.plan, Default::default());
         world.models = scenery.kit.shapes();
         let mut own = Known::default();
         own.add(
             Topic::Entity,
-            world.names().chain(["self", "other"]).chain(project.library.prefabs.keys().map(String::as_str)),
+            world.names().chain(["self", "other"]).chain(scenery.library.prefabs.keys().map(String::as_str)),
         );
         known.add(Topic::Entity, own.0[&Topic::Entity].clone());
+        known.add(Topic::Prefab, scenery.library.prefabs.keys());
         scene_names.insert(path.clone(), own);
         visit(&path, &mut world);
         findings.errors.extend(scenery.errors);

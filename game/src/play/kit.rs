@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wobble_content::load::{Handle, LoadModel, Request, Source};
-use wobble_content::{Error, Result, material, sheet, sky};
+use wobble_content::load::{Handle, LoadMaterial, LoadModel, LoadSheet, Request, Source};
+use wobble_content::{Error, Result, sheet, sky};
 use wobble_core::asset::{Assets, MaterialId, Texture, TextureId};
 use wobble_core::data::Topic;
 use wobble_core::model::Figure;
@@ -29,8 +29,6 @@ macro_rules! requests {
 }
 
 requests! {
-    LoadSheet => sheet::LoadedSheet = sheet::read,
-    LoadMaterial => material::LoadedMaterial = material::read,
     LoadSky => Vec<Arc<Texture>> = sky::read,
 }
 

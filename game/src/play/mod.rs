@@ -3,7 +3,9 @@
 mod check;
 mod console;
 mod kit;
+mod pack;
 mod project;
+mod reload;
 mod replay;
 mod save;
 mod scenery;
@@ -11,11 +13,13 @@ mod show;
 mod travel;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wobble_content::cache::Cache;
 use wobble_content::files::Files;
+use wobble_content::load::Step;
 use wobble_content::manifest::Manifest;
 use wobble_content::scene::problem_in;
 use wobble_content::{Error, Result};
@@ -27,6 +31,7 @@ use wobble_core::world::requests::{ChangeScene, EndGame};
 use wobble_core::world::{Changes, Id, Registry, World};
 
 pub use check::{Findings, check};
+pub use pack::plan_pack;
 pub use project::find_game;
 pub use replay::{Divergence, Playback, Replay};
 pub use save::Save;
@@ -45,6 +50,9 @@ const MAX_PROBLEMS: usize = 200;
 /// Draws a picture for the console's `screenshot`.
 pub type Photographer = Box<dyn FnMut(&Shot, &Assets) -> std::result::Result<Image, String>>;
 
+/// Shows a slow step while a game waits for it, and returns whether the player still wants to.
+pub type LoadingScreen = Rc<dyn Fn(&Step) -> bool>;
+
 /// How to open a game.
 #[derive(Clone)]
 pub struct Options {
@@ -54,11 +62,13 @@ pub struct Options {
     pub cache: Cache,
     /// A scene or map to start in, in place of the game's first. With one, `game.toml` may be missing.
     pub scene: Option<String>,
+    /// What to call while the game waits for a download or a bake.
+    pub loading_screen: Option<LoadingScreen>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { registry: Registry::standard(), cache: Cache::none(), scene: None }
+        Self { registry: Registry::standard(), cache: Cache::none(), scene: None, loading_screen: None }
     }
 }
 
@@ -95,6 +105,7 @@ pub struct Game {
     untouched: bool,
     recording: Option<Replay>,
     photographer: Option<Photographer>,
+    reload: reload::Reload,
 }
 
 /// What has to wait until every other action of the tick is done.
@@ -123,7 +134,7 @@ impl Game {
         let scenery = Scenery::load(&mut project, &path, &mut assets)?;
         all_of(&scenery.errors)?;
         let mut game = Self {
-            world: World::new(project.library.clone(), &scenery.plan, Default::default()),
+            world: World::new(scenery.library.clone(), &scenery.plan, Default::default()),
             problems: scenery.warnings.clone(),
             project,
             scenery,
@@ -139,6 +150,7 @@ impl Game {
             untouched: false,
             recording: None,
             photographer: None,
+            reload: Default::default(),
         };
         game.world.models = game.scenery.kit.shapes();
         game.place_player(None, true);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::path::Path;
 
 use wobble_content::files::{Files, Folder};
-use wobble_content::load::{Handle, Loader, Request, Source};
+use wobble_content::load::{Keep, Loader, Request, Source};
 use wobble_content::manifest::{self, Manifest};
+use wobble_content::placement::{Catalog, LoadCatalog};
 use wobble_content::scene::{self, problem_in};
 use wobble_content::{Error, Result};
 use wobble_core::data::{Mention, Mismatch};
@@ -39,6 +40,10 @@ impl Request for LoadScene {
     type Output = Scene;
 
     fn read(&self, source: &Source) -> Result<Scene> {
+        if scene::Format::of(&self.0).is_none() {
+            // A map that is played as a scene is not parsed here, but reading it has a pack download all that it needs.
+            source.read(&self.0)?;
+        }
         scene::read(source, &self.0)
     }
 }
@@ -69,8 +74,9 @@ pub fn find_game(path: &Path) -> Result<(Folder, Option<String>)> {
 
 pub(crate) struct Project {
     pub loader: Loader,
-    #[expect(dead_code, reason = "it keeps the file loaded")]
-    pub handle: Handle<LoadManifest>,
+    _keep: Keep,
+    pub options: Options,
+    pub catalog: Arc<Catalog>,
     pub manifest: Arc<Manifest>,
     pub library: Arc<Library>,
     /// The rules of the whole game.
@@ -82,11 +88,31 @@ pub(crate) struct Project {
 impl Project {
     pub fn open(files: Arc<dyn Files>, options: &Options) -> Result<Self> {
         let mut loader = Loader::new(files, options.cache.clone());
-        let handle = loader.load(LoadManifest(options.scene.clone()));
-        let manifest = handle.wait()?;
+        Self::read(&mut loader, options).map(|project| Self { loader, ..project })
+    }
+
+    /// The project as `loader` has its files now. The caller puts `loader` into it.
+    pub fn read(loader: &mut Loader, options: &Options) -> Result<Self> {
+        let mut keep = Keep::default();
+        let manifest = keep.add(loader.load(LoadManifest(options.scene.clone()))).wait()?;
+        let catalog = keep.add(loader.load(LoadCatalog)).wait()?;
         let (library, rules, problems) = compile(&manifest, options.registry.clone());
         let errors = problems.iter().map(|problem| problem_in(&**loader.files(), problem)).collect();
-        Ok(Self { loader, handle, manifest, library, rules, errors })
+        Ok(Self {
+            loader: loader.fresh(),
+            _keep: keep,
+            options: options.clone(),
+            manifest,
+            catalog,
+            library,
+            rules,
+            errors,
+        })
+    }
+
+    /// Shows the loading screen, if there is one, until all that was asked for has been read.
+    pub fn show_loading(&self) {
+        self.options.loading_screen.iter().for_each(|show| self.loader.finish(&**show));
     }
 
     pub fn files(&self) -> &dyn Files {

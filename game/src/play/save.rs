@@ -93,13 +93,13 @@ impl Game {
         Ok(())
     }
 
-    fn snapshot(&self) -> Result<Snapshot> {
+    pub(super) fn snapshot(&self) -> Result<Snapshot> {
         let changes = self.world.changes().map_err(|message| Error::new(&self.scenery.path, message))?;
         let (scene, state) = (self.scenery.path.clone(), self.world.state.clone());
         Ok(Snapshot { scene, state, changes, away: self.away.clone(), ending: self.ending.clone() })
     }
 
-    fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
+    pub(super) fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
         let missing =
             |cause| Error::new(&snapshot.scene, format!("the save is of a scene that this game lacks: {cause}"));
         let (path, mut state) = (self.project.locate("", &snapshot.scene).map_err(missing)?, snapshot.state.clone());

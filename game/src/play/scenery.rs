@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use wobble_content::load::Handle;
+use wobble_content::placement::Cast;
 use wobble_content::scene::{problem_in, unfold_level};
 use wobble_content::{Error, Result};
 use wobble_core::asset::Assets;
 use wobble_core::data::{Mention, Topic};
 use wobble_core::math::Transform;
 use wobble_core::names;
-use wobble_core::world::{Draft, Entry, Id, Level, Plan, Prefab, Scene};
+use wobble_core::world::{Draft, Entry, Id, Level, Library, Plan, Prefab, Scene};
 
 use super::kit::Kit;
 use super::project::{LoadScene, Project};
@@ -20,6 +21,9 @@ pub(crate) struct Scenery {
     pub path: String,
     #[expect(dead_code, reason = "it keeps the file loaded")]
     pub handle: Handle<LoadScene>,
+    /// The game's prefabs, and those of the scene's placements.
+    pub library: Arc<Library>,
+    pub cast: Cast,
     pub plan: Plan,
     pub kit: Kit,
     /// Everything that the scene's entities, and the prefabs that they can spawn, name; each with its file.
@@ -34,16 +38,24 @@ impl Scenery {
     /// all other faults are gathered.
     pub fn load(project: &mut Project, path: &str, assets: &mut Assets) -> Result<Self> {
         let handle = project.loader.load(LoadScene(path.to_owned()));
+        project.show_loading();
         let scene = handle.wait()?;
-        let (plan, kit) = (outline(project, &scene, &path.into()), Kit::default());
-        let (mentions, errors, warnings) = Default::default();
-        let mut scenery = Self { path: path.to_owned(), handle, plan, kit, mentions, errors, warnings };
+        let cast = Cast::load(&mut project.loader, &project.catalog, path, project.manifest.seed)?;
+        let (mut library, mut problems) = (Library::clone(&project.library), Vec::new());
+        cast.add_prefabs(&mut library, &mut problems);
+        let (mut plan, library) = (outline(project, &library, &scene, &path.into()), Arc::new(library));
+        plan.problems.extend(problems);
+        let warnings = cast.problems.iter().map(|problem| problem_in(project.files(), problem)).collect();
+        let (kit, mentions, errors) = Default::default();
+        let mut scenery = Self { path: path.to_owned(), handle, library, cast, plan, kit, mentions, errors, warnings };
         scenery.unfold_levels(project);
+        scenery.cast.place(&scenery.library, &mut scenery.plan);
         if !scenery.plan.has(Id::player()) {
-            scenery.plan.add(&project.library, Draft { name: "player".to_owned(), ..Draft::default() }, &path.into());
+            scenery.plan.add(&scenery.library, Draft { name: "player".to_owned(), ..Draft::default() }, &path.into());
         }
         scenery.errors.extend(scenery.plan.problems.iter().map(|problem| problem_in(project.files(), problem)));
         scenery.gather(project);
+        project.show_loading();
         scenery.kit.make(assets, &mut scenery.errors, &mut scenery.warnings);
         let mut seen = BTreeSet::new();
         scenery.errors.retain(|error| seen.insert(error.to_string()));
@@ -58,18 +70,19 @@ impl Scenery {
         let levels: Vec<_> = self.plan.entries().iter().enumerate().filter_map(level).collect();
         // A level that is missing or broken is reported with all the other files.
         levels.iter().for_each(|(_, name)| drop(self.kit.want(project, &self.path, Topic::Level, name)));
+        project.show_loading();
         for (index, name) in levels {
             let Some(handle) = self.kit.models.0.get(&*name).map(|held| &held.handle) else { continue };
             if let Ok(imported) = handle.wait() {
                 let file = handle.request().path.as_str().into();
-                unfold_level(&mut self.plan, &project.library, index, &imported.model, &name, &file);
+                unfold_level(&mut self.plan, &self.library, index, &imported.model, &name, &file);
             }
         }
     }
 
     /// Fills `mentions`, and starts to load the files among them.
     fn gather(&mut self, project: &mut Project) {
-        let library = project.library.clone();
+        let library = self.library.clone();
         let mut waiting: Vec<&Arc<Prefab>> = self.plan.entries().iter().rev().map(|entry| &entry.prefab).collect();
         let mut seen = BTreeSet::new();
         while let Some(prefab) = waiting.pop() {
@@ -94,13 +107,13 @@ impl Scenery {
 }
 
 /// The game's own entity, the scene's, and those that the scene's file lists.
-fn outline(project: &Project, scene: &Scene, file: &Arc<str>) -> Plan {
+fn outline(project: &Project, library: &Library, scene: &Scene, file: &Arc<str>) -> Plan {
     let mut plan = Plan::default();
     let (name, prefab) = ("game".to_owned(), project.rules.clone());
     plan.push(Entry { id: Id::game(), name, tag: String::new(), parent: None, transform: Transform::IDENTITY, prefab });
-    plan.add_scene(&project.library, scene, file);
+    plan.add_scene(library, scene, file);
     if !plan.has(Id::scene()) {
-        plan.add(&project.library, Draft { name: Scene::SETTINGS.to_owned(), ..Draft::default() }, file);
+        plan.add(library, Draft { name: Scene::SETTINGS.to_owned(), ..Draft::default() }, file);
     }
     plan
 }

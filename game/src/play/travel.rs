@@ -42,10 +42,11 @@ impl Game {
                 std::mem::swap(&mut scenery, &mut self.scenery);
             }
             scenery.kit.release(&mut self.assets);
+            self.tidy();
             loaded?;
         }
         self.take_world_problems();
-        self.world = World::new(self.project.library.clone(), &self.scenery.plan, state);
+        self.world = World::new(self.scenery.library.clone(), &self.scenery.plan, state);
         self.world.models = self.scenery.kit.shapes();
         changes.iter().for_each(|changes| self.world.restore(changes));
         self.load_newly_named();
