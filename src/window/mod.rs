@@ -109,7 +109,10 @@ impl Window {
         let listen = self.pane.has_focus();
         self.gamepads.poll(&mut self.pane.devices, listen);
         self.pane.devices.hand_over(&mut self.devices);
-        let alt = self.devices.held(Button::LeftAlt) || self.devices.held(Button::RightAlt);
+        let alt = [Button::LeftAlt, Button::RightAlt].into_iter().any(|alt| {
+            // A quick chord may be over by the end of the frame.
+            self.devices.is_down(alt) || self.devices.events.contains(&Event::Released(alt))
+        });
         if self.devices.pressed(Button::F11) || alt && self.devices.pressed(Button::Enter) {
             self.devices.events.retain(|event| !matches!(event, Event::Pressed(Button::F11 | Button::Enter)));
             self.set_fullscreen(!self.is_fullscreen());

@@ -122,12 +122,11 @@ impl Viewer {
     }
 
     fn play_next_clip(&mut self) -> String {
-        let mut plays = |index: &usize| self.subject.play(Some(&index.to_string()), Fixed::ZERO).is_ok();
-        let Some(index) = [self.next_clip, 0].into_iter().find(&mut plays) else {
-            return "This file has no clips.".into();
-        };
+        let clips = self.subject.clips();
+        let Some(index) = self.next_clip.checked_rem(clips.len()) else { return "This file has no clips.".into() };
         (self.next_clip, self.shot.tick, self.paused) = (index + 1, 0, false);
-        format!("Clip {index}")
+        let played = self.subject.play(Some(&index.to_string()), Fixed::ZERO);
+        played.err().unwrap_or_else(|| format!("Clip {index}: {}", clips[index]))
     }
 
     fn steer(&mut self, window: &Window) {
