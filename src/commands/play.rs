@@ -1,13 +1,15 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
 use wobble::content::files::extension;
 use wobble::content::images::write_picture;
+use wobble::content::manifest;
 use wobble::data::Data;
 use wobble::game::{Divergence, Game, Playback, Replay, Save};
 use wobble::input::Input;
+use wobble::player::{self, Played};
 
 use super::look::warn;
 use super::options::Shared;
@@ -55,11 +57,32 @@ impl Play {
         if self.record.is_some() {
             game.record()?;
         }
-        if !self.headless {
-            bail!("this build has no window for games; use --headless");
+        let played = if self.headless {
+            let (ticks, divergence) = self.run_headless(&mut game, playback);
+            Ok(Played { ticks, divergence, ..Played::default() })
+        } else {
+            player::run(&mut game, self.window_options(playback, shared))
+        };
+        // What was played is kept even if the window then failed.
+        let failed_at_once = |replay: &&Replay| played.is_err() && replay.ticks() == 0;
+        if let Some((path, replay)) =
+            self.record.as_ref().zip(game.recording().filter(|replay| !failed_at_once(replay)))
+        {
+            replay.write(path)?;
         }
-        let (ticks, divergence) = self.run_headless(&mut game, playback);
-        self.finish(&mut game, ticks, divergence, shared)
+        self.finish(&mut game, played?, shared)
+    }
+
+    fn window_options(&self, playback: Option<Playback>, shared: &Shared) -> player::Options {
+        let is_scene = self.game.is_file() && !self.game.ends_with(manifest::FILE);
+        player::Options {
+            renderer: shared.renderer.map(|_| shared.window_options().renderer),
+            size: shared.size,
+            soft: shared.soft_options(),
+            skip_title: is_scene || self.load.is_some() || self.record.is_some() || self.ticks.is_some(),
+            ticks: self.ticks,
+            playback,
+        }
     }
 
     /// The ticks that were played, and where a replay diverged.
@@ -77,12 +100,10 @@ impl Play {
     }
 
     /// Writes the files that were asked for, and the result.
-    fn finish(&self, game: &mut Game, ticks: u64, divergence: Option<Divergence>, shared: &Shared) -> Result<Outcome> {
-        if let Some((path, replay)) = self.record.as_ref().zip(game.recording()) {
-            replay.write(path)?;
-        }
-        let problems = game.take_problems();
-        warn(&problems);
+    fn finish(&self, game: &mut Game, played: Played, shared: &Shared) -> Result<Outcome> {
+        let (Played { ticks, divergence, mut problems }, unreported) = (played, game.take_problems());
+        warn(&unreported);
+        problems.extend(unreported);
         divergence.iter().for_each(|divergence| eprintln!("{divergence}"));
         let image = open::picture(game, shared)?;
         self.screenshot.iter().try_for_each(|path| write_picture(path, &image))?;

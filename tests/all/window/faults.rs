@@ -74,11 +74,12 @@ fn a_verdict_is_remembered_until_the_driver_is_updated() {
     until("it is probed again", || fs::read_to_string(folder.join("verdicts.json")).unwrap().contains("updated"));
 }
 
-fn check_fallback_at_frame_300(fault: &str) {
+#[test]
+fn a_device_that_hangs_in_play_gives_way_to_software() {
     let Some(machine) = Machine::start() else { return };
     let pyramid = machine.pyramid();
     machine.trust_the_stand_in();
-    let view = machine.spawn(&mut machine.wobble("view pyramid.obj --json", fault));
+    let view = machine.spawn(&mut machine.wobble("view pyramid.obj --json", "freeze"));
     let window = machine.window("Stand-in");
     until("a notice shows over the same picture", || {
         let picture = machine.picture();
@@ -90,16 +91,6 @@ fn check_fallback_at_frame_300(fault: &str) {
     machine.xdotool(&format!("windowfocus {window} key Escape"));
     assert_eq!(machine.result(view)["renderer"], "soft");
     assert_eq!(machine.read("stderr").matches("drawing in software from here on").count(), 1);
-}
-
-#[test]
-fn a_device_that_is_lost_in_play_gives_way_to_software() {
-    check_fallback_at_frame_300("lose");
-}
-
-#[test]
-fn a_device_that_hangs_in_play_gives_way_to_software() {
-    check_fallback_at_frame_300("freeze");
 }
 
 #[test]

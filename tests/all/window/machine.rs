@@ -25,6 +25,11 @@ impl Drop for Running {
 }
 
 impl Running {
+    /// Sends it `SIGTERM`.
+    pub fn ask_to_end(&self) {
+        Command::new("sh").arg("-c").arg(format!("kill {}", self.0.id())).status().ok();
+    }
+
     pub fn ends(&mut self) -> ExitStatus {
         eventually("the program ends", || self.0.try_wait().unwrap())
     }
@@ -42,7 +47,7 @@ impl Drop for Machine {
             eprintln!("the program said: {}", self.read("stderr"));
         }
         // Asked politely, it removes its socket.
-        Command::new("sh").arg("-c").arg(format!("kill {}", self.server.0.id())).status().ok();
+        self.server.ask_to_end();
         self.server.0.wait().ok();
     }
 }
@@ -179,7 +184,7 @@ pub fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
         if let Some(answer) = ask() {
             return answer;
         }
-        assert!(start.elapsed() < Duration::from_secs(90), "it never came true that {what}");
+        assert!(start.elapsed() < Duration::from_secs(40), "it never came true that {what}");
         std::thread::sleep(Duration::from_millis(40));
     }
 }

@@ -3,4 +3,5 @@
 
 mod faults;
 mod machine;
+mod play;
 mod view;

@@ -1,5 +1,3 @@
-use std::process::Command;
-
 use image::RgbImage;
 use wobble::picture::{Letterbox, Size};
 
@@ -70,7 +68,7 @@ fn a_key_swaps_the_renderer_and_a_polite_kill_is_no_crash() {
         machine.xdotool(&format!("windowfocus {window} key r"));
         assert_eq!(machine.window(title), window);
     }
-    Command::new("sh").arg("-c").arg(format!("kill {}", view.0.id())).status().unwrap();
+    view.ask_to_end();
     assert_eq!(machine.result(view)["renderer"], "gpu");
     assert!(!machine.run(&mut machine.wobble("doctor", "none"))["reason"].to_string().contains("crashed"));
 }
