@@ -29,7 +29,7 @@ pub struct Vertex {
     pub uv: [Fixed; 2],
     /// The vertex colour: baked light or paint, as the instance's [`Lighting`](crate::picture::Lighting) says.
     pub shade: Shade,
-    /// Fog of the vertex's own, 0 to 128, for draws that take none from distance. The sky uses it at the horizon.
+    /// The least fog on the vertex, 0 to 128. The sky uses it at the horizon.
     pub haze: u8,
     /// The way the surface faces.
     pub normal: Direction,

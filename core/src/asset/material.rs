@@ -111,14 +111,14 @@ impl MapSlot {
     }
 }
 
-/// What a map shows outside its first repeat.
+/// What a map shows outside its first repeat. Clamp and mirror are right on triangles that span up to 64 repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Wrap {
     /// Itself again. The fastest.
     #[default]
     Repeat,
-    /// Its edge, for 128 repeats.
+    /// Its edge.
     Clamp,
     /// Itself, every other repeat mirrored.
     Mirror,

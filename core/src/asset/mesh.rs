@@ -1,21 +1,27 @@
-use super::Geometry;
+use super::cluster::{self, Branch};
+use super::{Cluster, Geometry, TriangleBlock, VertexBlock};
 use crate::math::Aabb;
 
-/// A run of nearby triangles.
-#[derive(Clone, Debug)]
-pub struct Cluster;
-
 /// Geometry cut into clusters, ready to draw.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Mesh {
+    vertices: Vec<VertexBlock>,
+    triangles: Vec<TriangleBlock>,
+    triangle_count: usize,
     bounds: Aabb,
-    triangles: usize,
+    pub(crate) tree: Vec<Branch>,
+    /// For each joint of a skinned mesh, the box around the vertices that it moves.
+    pub(crate) joint_bounds: Vec<Aabb>,
 }
 
 impl Mesh {
     /// Cuts `geometry` into clusters. A triangle that names a missing vertex is left out.
     pub fn new(geometry: &Geometry) -> Self {
-        Self { bounds: geometry.bounds(), triangles: geometry.triangles.len() }
+        let mut mesh = Self::default();
+        mesh.tree = cluster::cut(geometry, |vertices, triangles| mesh.add_cluster(geometry, vertices, triangles));
+        mesh.vertices.shrink_to_fit();
+        mesh.triangles.shrink_to_fit();
+        mesh
     }
 
     /// The box around the triangles, before skinning.
@@ -25,6 +31,54 @@ impl Mesh {
 
     /// How many triangles there are.
     pub fn triangle_count(&self) -> usize {
-        self.triangles
+        self.triangle_count
+    }
+
+    /// Whether joints can move it.
+    pub fn is_skinned(&self) -> bool {
+        !self.joint_bounds.is_empty()
+    }
+
+    /// The vertices of every cluster.
+    #[inline]
+    pub fn vertices(&self) -> &[VertexBlock] {
+        &self.vertices
+    }
+
+    /// The triangles of every cluster. Those that fill up a cluster's last block have no area.
+    #[inline]
+    pub fn triangles(&self) -> &[TriangleBlock] {
+        &self.triangles
+    }
+
+    fn add_cluster(&mut self, geometry: &Geometry, vertices: &[u32], triangles: &[[u8; 4]]) -> Cluster {
+        let cluster = Cluster {
+            first_vertex_block: self.vertices.len() as u32,
+            first_triangle_block: self.triangles.len() as u32,
+            vertex_count: vertices.len() as u8,
+            triangle_count: triangles.len() as u8,
+        };
+        for eight in vertices.chunks(8) {
+            let mut block = VertexBlock::default();
+            for lane in 0..8 {
+                // Spare lanes repeat a vertex, so that they bring in no joint or range of their own.
+                let vertex = &geometry.vertices[eight[lane.min(eight.len() - 1)] as usize];
+                let point = Aabb::around([vertex.position]);
+                block.set(lane, vertex);
+                self.bounds = self.bounds.union(&point);
+                if geometry.skinned {
+                    for (joint, _) in block.set_joints(lane, vertex).into_iter().filter(|&(_, weight)| weight > 0) {
+                        let joint = usize::from(joint);
+                        self.joint_bounds.resize(self.joint_bounds.len().max(joint + 1), Aabb::EMPTY);
+                        self.joint_bounds[joint] = self.joint_bounds[joint].union(&point);
+                    }
+                }
+            }
+            self.vertices.push(block);
+        }
+        let padded = |eight: &[[u8; 4]]| std::array::from_fn(|lane| eight.get(lane).copied().unwrap_or_default());
+        self.triangles.extend(triangles.chunks(8).map(padded));
+        self.triangle_count += triangles.len();
+        cluster
     }
 }

@@ -1,6 +1,7 @@
 //! What importers produce and renderers read: geometry, textures, materials and the store that names them by id.
 
-mod cluster;
+mod block;
+pub(crate) mod cluster;
 mod colour;
 mod geometry;
 mod material;
@@ -8,9 +9,11 @@ mod mesh;
 mod store;
 mod texture;
 
+pub use block::{TriangleBlock, VertexBlock};
+pub use cluster::Cluster;
 pub use colour::{Rgb, Shade};
 pub use geometry::{Direction, Geometry, Vertex};
 pub use material::{Binding, Define, Defines, MapSlot, Material, Wrap};
-pub use mesh::{Cluster, Mesh};
+pub use mesh::Mesh;
 pub use store::{Assets, Id, MaterialId, MeshId, Store, TextureId};
 pub use texture::{Texture, TextureError};

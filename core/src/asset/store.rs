@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Material, Mesh, Texture};
+use crate::picture::Semantics;
 
 /// The name of a value in a [`Store`]. Once the value is removed, the id names nothing, even if its slot is reused.
 #[derive(Serialize, Deserialize)]
@@ -98,6 +99,8 @@ pub struct Assets {
     pub textures: Store<Texture>,
     /// The materials.
     pub materials: Store<Material>,
+    /// The providers that the materials' bindings name.
+    pub semantics: Semantics,
 }
 
 // Derives would ask these traits of `T` as well.

@@ -1,0 +1,74 @@
+//! Tests boxes against the view.
+
+use super::view::Placement;
+use crate::math::Vec3;
+
+/// The bits of [`Item::planes`](super::Item::planes).
+pub(super) const ALL_PLANES: u8 = 0b11111;
+/// More than the rounding of a vertex and of a box's centre can add up to.
+const MARGIN: i64 = 16;
+
+/// The view as one instance meets it.
+pub(super) struct Frustum<'a> {
+    pub placement: &'a Placement,
+    pub near: i64,
+    pub far: Option<i64>,
+}
+
+/// A box that may be in view.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    /// Its middle in clip space.
+    pub centre: [i64; 3],
+    /// How far it reaches from there along each axis of clip space.
+    pub reach: [i64; 3],
+    /// Half its size in its own space.
+    pub half_size: Vec3,
+    /// The planes that it may cross.
+    pub planes: u8,
+}
+
+impl Frustum<'_> {
+    /// Where a box lies, or `None` if it is out of view. It is known to be inside all but `planes`.
+    #[inline]
+    pub fn sight(&self, centre: Vec3, half_size: Vec3, mut planes: u8) -> Option<Sighting> {
+        let Placement { rows, pivot, offset, .. } = self.placement;
+        let ([x, y, z], half) = (centre.wide(), half_size.wide());
+        let at = |i: usize| {
+            ((rows[i][0] * (x - pivot[0]) + rows[i][1] * (y - pivot[1]) + rows[i][2] * (z - pivot[2])) >> 16)
+                + offset[i]
+        };
+        let reach = |[a, b, c]: [i64; 3]| ((a.abs() * half[0] + b.abs() * half[1] + c.abs() * half[2]) >> 16) + MARGIN;
+        let (w, deep) = (at(2), reach(rows[2]));
+        if w + deep < self.near || self.far.is_some_and(|far| w - deep > far) {
+            return None;
+        }
+        if w - deep >= self.near {
+            planes &= !1;
+        }
+        let centre = [at(0), at(1), w];
+        for (bit, axis, sign) in [(2, 0, 1), (4, 0, -1), (8, 1, 1), (16, 1, -1)] {
+            if planes & bit != 0 {
+                let (side, ahead) = (&rows[axis], &rows[2]);
+                let radius = reach([ahead[0] + sign * side[0], ahead[1] + sign * side[1], ahead[2] + sign * side[2]]);
+                let distance = w + sign * centre[axis];
+                if distance < -radius {
+                    return None;
+                } else if distance >= radius {
+                    planes &= !bit;
+                }
+            }
+        }
+        Some(Sighting { centre, reach: [reach(rows[0]), reach(rows[1]), deep], half_size, planes })
+    }
+}
+
+/// The planes that a point in clip space is outside of.
+#[inline]
+pub(super) fn outside([x, y, w]: [i64; 3], near: i64) -> u8 {
+    u8::from(w < near)
+        | u8::from(w + x < 0) << 1
+        | u8::from(w - x < 0) << 2
+        | u8::from(w + y < 0) << 3
+        | u8::from(w - y < 0) << 4
+}

@@ -1,0 +1,136 @@
+//! The camera as matrices, and each instance's way into clip space.
+
+use super::{CLIP_LIMIT, FogRamp, Matrix};
+use crate::math::{Aabb, Affine, Fixed, Mat3, Vec3};
+use crate::picture::{Inputs, Shot};
+
+/// An instance that needs more has no precision left.
+const MAX_HALVINGS: u32 = 16;
+
+/// The camera of one frame.
+pub(super) struct View {
+    pub eye: Vec3,
+    /// From world directions to view space.
+    pub to_view: Mat3,
+    /// From view space to clip space.
+    pub projection: Mat3,
+    /// Both at once. It is rounded here, once, so that instances on a common grid get the same bits at a shared corner.
+    pub to_clip: Mat3,
+    pub unzoom: [i32; 2],
+    pub near: i32,
+    /// The fog where clip space is not halved.
+    pub fog: FogRamp,
+}
+
+/// The way from one instance's own space to clip space.
+pub(super) struct Placement {
+    pub rows: [[i64; 3]; 3],
+    /// A point near the instance, in its own space. Rounding errors in `rows` grow with the distance from here.
+    pub pivot: [i64; 3],
+    /// The pivot in clip space.
+    pub offset: [i64; 3],
+    pub halvings: u32,
+    /// Carries directions from the instance's space to the view's, when followed by [`View::to_view`] if `turned`.
+    linear: Mat3,
+    turned: bool,
+}
+
+impl View {
+    pub fn new(shot: &Shot) -> Self {
+        let [zoom_x, zoom_y] = shot.camera.zoom(shot.size);
+        let to_view = shot.camera.orientation.transpose();
+        let projection = Mat3::from_scale(Vec3::new(zoom_x, -zoom_y, -Fixed::ONE));
+        Self {
+            eye: shot.camera.position,
+            to_view,
+            projection,
+            to_clip: projection * to_view,
+            unzoom: [zoom_x, -zoom_y].map(|zoom| (Fixed::ONE / zoom).to_bits()),
+            near: shot.camera.near.clamp(Fixed::ratio(1, 4096), Fixed::int(1024)).to_bits(),
+            fog: FogRamp::new(shot.fog, 0),
+        }
+    }
+
+    /// `point` after `map`, relative to the camera.
+    #[inline]
+    pub fn relative(&self, map: &Mat3, point: Vec3) -> [i64; 3] {
+        apply(map, [0, 1, 2].map(|axis| point[axis].wide() - self.eye[axis].wide())).map(|value| value as i64)
+    }
+
+    /// How an instance within `bounds` reaches clip space, or `None` if it is too large to.
+    #[inline]
+    pub fn place(&self, inputs: &Inputs, bounds: &Aabb) -> Option<Placement> {
+        let y_down =
+            |map: Affine| Affine { linear: Mat3::from_scale(Vec3::int(1, -1, 1)), translation: Vec3::ZERO } * map;
+        let plain = |linear| Affine { linear, translation: Vec3::ZERO };
+        let (outer, inner, eye, turned) =
+            match (inputs.world_view_projection, inputs.view_projection, inputs.world_view) {
+                (Some(whole), ..) => (y_down(whole), Affine::IDENTITY, Vec3::ZERO, false),
+                (_, Some(outer), _) => (y_down(outer), inputs.world, Vec3::ZERO, true),
+                (.., Some(inner)) => (plain(self.projection), inner, Vec3::ZERO, false),
+                _ => (plain(self.to_clip), inputs.world, self.eye, true),
+            };
+        // The coarse grid gives the parts of one model the same pivot, which is most often the origin.
+        let pivot = bounds.centre().wide().map(|at| (at + (128 << 16)) & !((256 << 16) - 1));
+        let moved = apply(&inner.linear, pivot);
+        let offset =
+            apply(&outer.linear, [0, 1, 2].map(|i| moved[i] as i64 + inner.translation[i].wide() - eye[i].wide()));
+        let offset = [0, 1, 2].map(|i| offset[i] + i128::from(outer.translation[i].wide()));
+        let columns = [0, 1, 2].map(|axis| apply(&outer.linear, inner.linear.column(axis).wide()));
+        let reach =
+            [0, 1, 2].map(|i| (bounds.min[i].wide() - pivot[i]).abs().max((bounds.max[i].wide() - pivot[i]).abs()));
+        // One metre more keeps the entries themselves below the limit, and covers their rounding.
+        let spread =
+            |row: usize| (0..3).map(|i| (columns[i][row].abs() + 1) * i128::from(reach[i] + (1 << 16))).sum::<i128>();
+        let largest = (0..3).map(|row| offset[row].abs() + (spread(row) >> 16)).max()?;
+        let halvings = (largest + (largest >> 6) + 1).ilog2().saturating_sub(CLIP_LIMIT.ilog2() - 1);
+        (halvings <= MAX_HALVINGS).then(|| Placement {
+            rows: [0, 1, 2].map(|row| [0, 1, 2].map(|i| (columns[i][row] >> halvings) as i64)),
+            pivot,
+            offset: offset.map(|value| (value >> halvings) as i64),
+            halvings,
+            linear: inner.linear,
+            turned,
+        })
+    }
+}
+
+impl Placement {
+    /// The matrix for the vertex stage. Its offset may wrap: the sums that it is part of wrap back.
+    #[inline]
+    pub fn matrix(&self) -> Matrix {
+        [0, 1, 2].map(|i| {
+            let [x, y, z] = self.rows[i];
+            let to_pivot: i64 = (0..3).map(|axis| self.rows[i][axis] * (self.pivot[axis] >> 16)).sum();
+            [x as i32, y as i32, z as i32, (self.offset[i] - to_pivot) as i32]
+        })
+    }
+
+    /// Whether the instance is seen mirrored. Clip space turns Y and Z over, which together mirror nothing.
+    #[inline]
+    pub fn mirrors(&self) -> bool {
+        Mat3 { rows: self.rows.map(|row| Vec3::from_bits(row.map(|entry| entry as i32))) }.mirrors()
+    }
+
+    /// The matrix from the instance's normals to view space, scaled so that its largest entry has 14 bits.
+    pub fn normal_matrix(&self, view: &View) -> [[i16; 3]; 3] {
+        let sign = if self.linear.mirrors() { -1 } else { 1 };
+        let own = scaled(self.linear.cofactors(), 24).map(|row| Vec3::from_bits(row.map(|entry| sign * entry as i32)));
+        let turned = if self.turned { view.to_view * Mat3 { rows: own } } else { Mat3 { rows: own } };
+        scaled(turned.rows.map(Vec3::wide), 14).map(|row| row.map(|entry| entry as i16))
+    }
+}
+
+/// `map` times `vector`, rounded to nearest, with no limit on the range.
+#[inline]
+fn apply(map: &Mat3, vector: [i64; 3]) -> [i128; 3] {
+    let product = |row: &Vec3, i: usize| i128::from(row[i].wide()) * i128::from(vector[i]);
+    let row = |row: &Vec3| (product(row, 0) + product(row, 1) + product(row, 2) + (1 << 15)) >> 16;
+    [row(&map.rows[0]), row(&map.rows[1]), row(&map.rows[2])]
+}
+
+/// `rows` times the power of two that gives the largest entry `bits` bits.
+fn scaled(rows: [[i64; 3]; 3], bits: u32) -> [[i64; 3]; 3] {
+    let has = rows.as_flattened().iter().fold(1, |all, entry| all | entry.unsigned_abs()).ilog2() + 1;
+    rows.map(|row| row.map(|entry| if has > bits { entry >> (has - bits) } else { entry << (bits - has) }))
+}
