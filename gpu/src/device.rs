@@ -4,9 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use wobble_core::picture::DrawError;
 
-/// An instance for `descriptor`, with `WGPU_BACKEND` and wgpu's other variables applied. This loads drivers.
+/// An instance for `descriptor`, narrowed by `WGPU_BACKEND` and with wgpu's other variables applied. This loads drivers.
 pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    let allowed = descriptor.backends;
     let mut descriptor = wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env();
+    descriptor.backends &= allowed;
     // With this flag, NVIDIA's GL 3.3 loses the device as it is made.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     wgpu::Instance::new(descriptor)

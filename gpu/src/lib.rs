@@ -1,10 +1,17 @@
 //! The GPU renderer: a [`Frame`](wobble_core::picture::Frame) to the software renderer's pixels, through wgpu.
 //!
-//! It knows no files and no other renderer, and stays within WebGL2's limits.
+//! It knows no files and no other renderer, and stays within WebGL2's limits. A frame is two passes. The first places
+//! and lights each vertex once, into an integer target. The second clips, sets up and draws the triangles.
 
 mod device;
+mod heap;
+mod output;
+mod pipelines;
+mod records;
 mod renderer;
+mod sheets;
 
 pub use device::{Gpu, adapters, instance, is_emulated};
+pub use pipelines::shader_source;
 pub use renderer::GpuRenderer;
 pub use wgpu;

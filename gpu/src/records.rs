@@ -1,0 +1,222 @@
+//! What the shaders read: meshes, maps and the frame as records of four 32-bit words.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use wobble_core::asset::{Assets, MapSlot, Mesh, Rgb, Texture, TriangleBlock, VertexBlock};
+use wobble_core::picture::Blend;
+use wobble_core::picture::frame::{ColourMode, Draw, Frame, Item, Lamp, QUAD_TRIANGLES, Shading, Style};
+
+use crate::heap::{Heap, Resident};
+use crate::pipelines::Variant;
+
+pub type Record = [i32; 4];
+
+/// Records in a row of the frame's texture, and of the meshes'.
+pub const FRAME_ROW: u32 = 512;
+pub const MESH_ROW: u32 = 2048;
+/// Triangle slots in one instance of the triangle shader.
+pub const SLOTS_IN_A_JOB: u32 = 32;
+
+const FIRST_ITEM: usize = 2;
+const DRAW_RECORDS: usize = 7;
+const STYLE_RECORDS: usize = 6;
+/// Marks the address of vertices that are in the frame's texture, and of those that have a record of joints.
+const IN_FRAME: i32 = i32::MIN;
+const WITH_JOINTS: i32 = 1 << 30;
+
+/// A mesh is its vertices, two or three records each, and then its triangles, four to a record.
+impl Resident for Mesh {
+    type Cell = Record;
+    const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Sint;
+    const PLURAL: &str = "meshes";
+
+    fn fixed_cells() -> Cow<'static, [Record]> {
+        triangle_records(&QUAD_TRIANGLES).collect()
+    }
+
+    fn cell_count(&self) -> usize {
+        vertex_records(self.is_skinned(), self.vertices().len()) + 2 * self.triangles().len()
+    }
+
+    fn cells(&self) -> Cow<'_, [Record]> {
+        let mut records = Vec::with_capacity(self.cell_count());
+        add_vertices(&mut records, self.vertices(), self.is_skinned());
+        records.extend(triangle_records(self.triangles()));
+        records.into()
+    }
+}
+
+/// The first texels stand in for missing maps: white, a flat normal and black.
+impl Resident for Texture {
+    type Cell = u16;
+    const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R16Uint;
+    const PLURAL: &str = "textures";
+
+    fn fixed_cells() -> Cow<'static, [u16]> {
+        Cow::Borrowed(&[0xffff, 16 | 16 << 5 | 31 << 10, 0])
+    }
+
+    fn cell_count(&self) -> usize {
+        self.texels().len()
+    }
+
+    fn cells(&self) -> Cow<'_, [u16]> {
+        self.texels().into()
+    }
+}
+
+fn vertex_records(skinned: bool, blocks: usize) -> usize {
+    8 * blocks * (2 + usize::from(skinned))
+}
+
+fn triangle_records(blocks: &[TriangleBlock]) -> impl Iterator<Item = Record> {
+    blocks.as_flattened().as_chunks::<4>().0.iter().map(|four| four.map(i32::from_le_bytes))
+}
+
+fn add_vertices(records: &mut Vec<Record>, blocks: &[VertexBlock], skinned: bool) {
+    for VertexBlock { position: [x, y, z], uv: [u, v], colour, normal, tangent, joints, weights } in blocks {
+        for i in 0..8 {
+            records.extend([[x[i], y[i], z[i], colour[i]], [u[i], v[i], normal[i], tangent[i]]]);
+            if skinned {
+                records.push([joints[i], weights[i], 0, 0]);
+            }
+        }
+    }
+}
+
+/// One frame for the shaders: a header, then items, lamps, joints, styles, draws, quads and jobs.
+#[derive(Default)]
+pub struct Records {
+    pub words: Vec<Record>,
+    /// The instanced draws: a pipeline and the addresses of its jobs.
+    pub runs: Vec<(Variant, Range<u32>)>,
+}
+
+/// Where the parts of a frame begin.
+struct Addresses {
+    joints: usize,
+    styles: usize,
+    draws: usize,
+    quads: usize,
+}
+
+impl Records {
+    /// `meshes` and `maps` hold all that `frame` names.
+    pub fn fill(&mut self, frame: &Frame, assets: &Assets, meshes: &Heap<Mesh>, maps: &Heap<Texture>) {
+        let words = &mut self.words;
+        words.clear();
+        words.resize(FIRST_ITEM + frame.items.len(), [0; 4]);
+        words[0] = [frame.size.width() as i32, frame.size.height() as i32, word(frame.sky.0), 0];
+        words[1] = [frame.unzoom[0], frame.unzoom[1], frame.items.len() as i32, words.len() as i32];
+        words.extend(frame.lamps.iter().flat_map(lamp));
+        let joints = words.len();
+        words.extend(frame.joints.as_flattened());
+        let styles = words.len();
+        let draws = styles + STYLE_RECORDS * frame.styles.len();
+        let at = Addresses { joints, styles, draws, quads: draws + DRAW_RECORDS * frame.draws.len() };
+        frame.styles.iter().for_each(|own| words.extend(style(own, frame.sky, assets, maps)));
+        frame.draws.iter().for_each(|own| words.extend(draw(own, frame, &at)));
+        add_vertices(words, &frame.quads, false);
+
+        self.runs.clear();
+        for (number, item) in frame.items.iter().enumerate() {
+            self.add_item(number, item, frame, assets, meshes, &at);
+        }
+        self.words.resize(self.words.len().next_multiple_of(FRAME_ROW as usize), [0; 4]);
+    }
+
+    #[inline]
+    fn add_item(
+        &mut self,
+        number: usize,
+        item: &Item,
+        frame: &Frame,
+        assets: &Assets,
+        meshes: &Heap<Mesh>,
+        at: &Addresses,
+    ) -> Option<()> {
+        let (own, cluster) = (&frame.draws[item.draw as usize], item.cluster);
+        let first_block = cluster.first_vertex_block as usize;
+        let (vertices, triangles) = match own.mesh {
+            None => (IN_FRAME | (at.quads + vertex_records(false, first_block)) as i32, 0),
+            Some(id) => {
+                let (mesh, start) = (assets.meshes.get(id)?, meshes.address(id));
+                let after = |blocks| start + vertex_records(mesh.is_skinned(), blocks) as i32;
+                let flag = if mesh.is_skinned() { WITH_JOINTS } else { 0 };
+                (flag | after(first_block), after(mesh.vertices().len()) + 2 * cluster.first_triangle_block as i32)
+            }
+        };
+        let draw = (at.draws + DRAW_RECORDS * item.draw as usize) as i32;
+        self.words[FIRST_ITEM + number] = [vertices, draw, item.lamps as i32, cluster.vertex_count.into()];
+
+        let (count, slots) = (u32::from(cluster.triangle_count), 1 + item.planes.count_ones());
+        let first = self.words.len() as u32;
+        let job =
+            |part: u32| [triangles, vertices, draw, (count | slots << 7 | part << 10 | (number as u32) << 14) as i32];
+        self.words.extend((0..(count * slots).div_ceil(SLOTS_IN_A_JOB)).map(job));
+        let (variant, end) = (Variant::of(&frame.styles[own.style as usize]), self.words.len() as u32);
+        match self.runs.last_mut() {
+            Some((last, jobs)) if *last == variant => jobs.end = end,
+            _ => self.runs.push((variant, first..end)),
+        }
+        Some(())
+    }
+}
+
+fn word([first, second, third]: [u8; 3]) -> i32 {
+    i32::from_le_bytes([first, second, third, 0])
+}
+
+fn lamp(lamp: &Lamp) -> [Record; 4] {
+    let with = |[x, y, z]: [i32; 3], last| [x, y, z, last];
+    let shape = [lamp.inverse_range, lamp.cone_edge, lamp.cone_scale, 0];
+    [with(lamp.position, lamp.range), with(lamp.axis, lamp.shift as i32), with(lamp.colour, 0), shape]
+}
+
+#[inline]
+fn draw(draw: &Draw, frame: &Frame, at: &Addresses) -> [Record; DRAW_RECORDS] {
+    let mode = match draw.colour_mode {
+        ColourMode::Baked => 0,
+        ColourMode::Painted => 2,
+        ColourMode::Sprite => 2 | 4,
+    };
+    let per_pixel = frame.styles[draw.style as usize].shading == Shading::PerPixel;
+    let (joints, normal_shift) =
+        draw.skinning.map_or((0, 0), |skin| (at.joints + 3 * skin.first_joint as usize, skin.normal_shift));
+    let flags = u32::from(draw.mirrored) | mode | u32::from(per_pixel) << 3 | draw.halvings << 8 | normal_shift << 16;
+    let [red, green, blue] = draw.ambient.map(i32::from);
+    let [x, y, z] = draw.to_normal.map(|[first, second, _]| i32::from(first) & 0xffff | i32::from(second) << 16);
+    let third = draw.to_normal.map(|row| i32::from(row[2]));
+    [
+        draw.to_clip[0],
+        draw.to_clip[1],
+        draw.to_clip[2],
+        [draw.near, draw.fog.start, draw.fog.span, draw.fog.scale | (draw.fog.shift as i32) << 24],
+        [(at.styles + STYLE_RECORDS * draw.style as usize) as i32, flags as i32, joints as i32, word(draw.tint.0)],
+        [x, y, z, red | green << 10 | blue << 20],
+        [third[0], third[1], third[2], 0],
+    ]
+}
+
+fn style(style: &Style, sky: Rgb, assets: &Assets, maps: &Heap<Texture>) -> [Record; STYLE_RECORDS] {
+    let map = |slot: MapSlot, missing: i32| {
+        let found = style.maps[slot as usize].and_then(|id| Some((maps.address(id), assets.textures.get(id)?)));
+        found.map_or([missing, 1 | 1 << 16], |(address, map)| [address, (map.width() | map.height() << 16) as i32])
+    };
+    let both = |[a, b]: [i32; 2], [c, d]: [i32; 2]| [a, b, c, d];
+    let flags = i32::from(style.two_sided)
+        | i32::from(style.dither) << 1
+        | (style.wrap[0] as i32) << 2
+        | (style.wrap[1] as i32) << 4;
+    // What is added or taken away fades to nothing.
+    let fog = if style.blend == Blend::Opaque { sky } else { Rgb::BLACK };
+    [
+        both(map(MapSlot::Diffuse, 0), [word(fog.0) | flags << 24, style.depth_bias.into()]),
+        both(style.scroll, style.layer.depths()),
+        [word(style.specular.0), word(style.orm), word(style.emissive.0), style.second_repeats.into()],
+        both(map(MapSlot::SecondDiffuse, 0), map(MapSlot::Emissive, 2)),
+        both(map(MapSlot::Normal, 1), map(MapSlot::Specular, 0)),
+        both(map(MapSlot::Orm, 0), [0; 2]),
+    ]
+}

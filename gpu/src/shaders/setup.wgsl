@@ -1,0 +1,192 @@
+// Triangle set-up. Each vertex sets up its whole triangle and hands the result on flat, so that the hardware decides
+// only which pixels are covered.
+
+// Bits of a style's flags.
+const TWO_SIDED = 1;
+const DITHERED = 2;
+
+struct Triangle {
+    @builtin(position) position: vec4<f32>,
+    // The first corner and the sides from it to the other two, as pairs of halves; then 2^30 / area.
+    @location(0) @interpolate(flat, either) sides: vec4<i32>,
+    // Depth across, down and at pixel (0, 0), with 6 fraction bits; then the least depth.
+    @location(1) @interpolate(flat, either) depth: vec4<i32>,
+    // U at the first corner and its slopes toward the other two; then the greatest depth.
+    @location(2) @interpolate(flat, either) u: vec4<i32>,
+    // The same for V; then the address of the diffuse map.
+    @location(3) @interpolate(flat, either) v: vec4<i32>,
+    // Shade and fog at the corners; then the size of the diffuse map.
+    @location(4) @interpolate(flat, either) colours: vec4<i32>,
+    // The fog's colour under the style's flags, and the style's address.
+    @location(5) @interpolate(flat, either) style: vec2<i32>,
+    // 1/256 of the rises of U and of V. They count whole repeats.
+    @location(6) @interpolate(flat, either) rises: vec4<i32>,
+    @location(7) @interpolate(flat, either) direct: vec3<i32>,
+    @location(8) @interpolate(flat, either) toward: vec3<i32>,
+    @location(9) @interpolate(flat, either) halfway: vec3<i32>,
+}
+
+// An instance is a job: 32 slots of one item. A triangle has one slot, and one more for each plane that may cut it.
+@vertex
+fn set_up(@builtin(vertex_index) vertex: u32, @builtin(instance_index) address: u32) -> Triangle {
+    let job = record(i32(address));
+    let slots = (job.w >> 7u) & 7;
+    let slot = ((job.w >> 10u) & 15) * 32 + i32((vertex * 171u) >> 9u);
+    let number = i32((f32(slot) + 0.5) / f32(slots));
+    let fan = slot - number * slots;
+    if number >= (job.w & 127) {
+        return nothing();
+    }
+    let indices = bytes(mesh_record(job.x + (number >> 2u))[number & 3]);
+    var a = fetch(job, indices.x);
+    var b = fetch(job, indices.y);
+    var c = fetch(job, indices.z);
+    let range = record(job.z + 3);
+
+    if slots > 1 {
+        let codes = vec3(outside(a.clip, range.x), outside(b.clip, range.x), outside(c.clip, range.x));
+        let planes = codes.x | codes.y | codes.z;
+        let pairs = (planes & 21) + ((planes >> 1u) & 5);
+        if (codes.x & codes.y & codes.z) != 0 || fan > (pairs & 3) + ((pairs >> 2u) & 3) + (pairs >> 4u) {
+            return nothing();
+        }
+        if planes != 0 {
+            polygon[0] = a;
+            polygon[1] = b;
+            polygon[2] = c;
+            let found = clip_polygon(planes, range.x);
+            if fan + 2 >= found.y {
+                return nothing();
+            }
+            a = polygon[found.x];
+            b = polygon[found.x + fan + 1];
+            c = polygon[found.x + fan + 2];
+        }
+    }
+    return triangle(a, b, c, record(job.z + 4).xy, range, vertex % 3u);
+}
+
+fn fetch(job: vec4<i32>, index: i32) -> Corner {
+    let uv = vertex_record(job.y, index, 1).xy;
+    if DIRECT {
+        let placed = place(record(FIRST_ITEM + down(job.w, 14u)), index);
+        return Corner(placed.corner.xyz, uv, placed.corner.w, placed.light.xyz);
+    }
+    let at = tile_texel(down(job.w, 14u), index);
+    let placed = textureLoad(placed_corners, at, 0);
+    var corner = Corner(placed.xyz, uv, placed.w, vec3(0));
+    if SHADING == 2 {
+        corner.light = textureLoad(placed_light, at, 0).xyz;
+    }
+    return corner;
+}
+
+fn nothing() -> Triangle {
+    var empty: Triangle;
+    empty.position = vec4(2.0, 2.0, 0.5, 1.0);
+    return empty;
+}
+
+// facts are the draw's style and flags; range is its near plane and its fog.
+fn triangle(a: Corner, second: Corner, third: Corner, facts: vec2<i32>, range: vec4<i32>, own: u32) -> Triangle {
+    let size = record(0).xy;
+    let look = record(facts.x);
+    let at_a = project(a.clip, range.x, size);
+    var at_b = project(second.clip, range.x, size);
+    var at_c = project(third.clip, range.x, size);
+    let signed_area = cross_of(snap(at_b.xy) - snap(at_a.xy), snap(at_c.xy) - snap(at_a.xy));
+    let front = (signed_area < 0) != ((facts.y & MIRRORED) != 0);
+    if signed_area == 0 || !(front || ((look.z >> 24u) & TWO_SIDED) != 0) {
+        return nothing();
+    }
+    // From here the corners go clockwise.
+    var b = second;
+    var c = third;
+    if signed_area < 0 {
+        b = third;
+        c = second;
+        let swapped = at_b;
+        at_b = at_c;
+        at_c = swapped;
+    }
+    let first = snap(at_a.xy);
+    let to_b = snap(at_b.xy) - first;
+    let to_c = snap(at_c.xy) - first;
+    let area = abs(signed_area);
+    let reciprocal = 1.0 / f32(area);
+    // Together these are 2^39 / area.
+    let high = long_quotient(reciprocal * 2147483648.0, reciprocal, ~0x7fffffff, area);
+    let remainder = (~0x7fffffff - high * area) << 8u;
+    let low = quotient(f32(remainder) * reciprocal, remainder, area);
+
+    let limits = record(facts.x + 1);
+    let depths = vec3(at_a.z, at_b.z, at_c.z);
+    let least = min(min(depths.x, depths.y), depths.z);
+    let greatest = max(max(depths.x, depths.y), depths.z);
+    let held = clamp(vec2(least - (least >> 3u), greatest + (greatest >> 3u) + 32), limits.zz, limits.ww);
+    let start = a.uv + limits.xy;
+    let rises = vec4(b.uv - a.uv, c.uv - a.uv);
+    let slopes = slope(rises, high, low);
+
+    var result: Triangle;
+    let pixel = first + select(select(to_c, to_b, own == 1u), vec2(0), own == 0u);
+    let across = vec2<f32>(2 * pixel - size) / vec2<f32>(size);
+    result.position = vec4(across.x, -across.y, 0.5, 1.0);
+    result.sides = vec4(pair(first), pair(to_b), pair(to_c), down(high, 1u));
+    result.depth = vec4(depth_plane(at_a, at_b - at_a, at_c - at_a, greatest, look.w & 15), held.x);
+    result.u = vec4(start.x, slopes.xz, held.y);
+    result.v = vec4(start.y, slopes.yw, look.x);
+    result.colours = vec4(
+        with_fog(a.colour, a.clip.z, range.yzw),
+        with_fog(b.colour, b.clip.z, range.yzw),
+        with_fog(c.colour, c.clip.z, range.yzw),
+        look.y,
+    );
+    result.style = vec2(look.z, facts.x);
+    if SHADING > 0 {
+        result.rises = rises >> vec4(8u);
+    }
+    if SHADING == 2 {
+        result.direct = vec3(a.light.x, b.light.x, c.light.x);
+        result.toward = vec3(a.light.y, b.light.y, c.light.y);
+        result.halfway = vec3(a.light.z, b.light.z, c.light.z);
+    }
+    return result;
+}
+
+fn cross_of(a: vec2<i32>, b: vec2<i32>) -> i32 {
+    return a.x * b.y - b.x * a.y;
+}
+
+fn pair(value: vec2<i32>) -> i32 {
+    return (value.x & 0xffff) | (value.y << 16u);
+}
+
+// rise * 2^15 / area, rounded, from the two parts of 2^39 / area.
+fn slope(rise: vec4<i32>, high: i32, low: i32) -> vec4<i32> {
+    let fraction = rise & vec4(0xffff);
+    let lowest = vec4<i32>(vec4<u32>(fraction * (high & 0xffff)) >> vec4(2u));
+    let small = lowest + (((rise >> vec4(8u)) * low) >> vec4(2u)) + 8192;
+    return (rise >> vec4(16u)) * high + fraction * down(high, 16u) + (small >> vec4(14u));
+}
+
+// The depth plane comes from the corners before snapping, so that close surfaces keep their order.
+fn depth_plane(first: vec3<i32>, to_b: vec3<i32>, to_c: vec3<i32>, greatest: i32, steps: i32) -> vec3<i32> {
+    let coarse = max(whole_log2(abs(to_b.z) | abs(to_c.z) | 1) - 14, 0);
+    let rises = vec2(to_b.z, to_c.z) >> vec2(u32(coarse));
+    let gradient = vec2(rises.x * to_c.y - rises.y * to_b.y, rises.y * to_b.x - rises.x * to_c.x);
+
+    let area = cross_of(to_b.xy, to_c.xy);
+    let bits = whole_log2(max(area, 1));
+    let top = (max(area, 1) << u32(30 - bits)) >> 15u;
+    let inverse_top = select(0, quotient(1073741824.0 / f32(top), 1 << 30u, top), area > 0);
+    let scaled = (gradient >> vec2(15u)) * inverse_top + (((gradient & vec2(0x7fff)) * inverse_top) >> vec2(15u));
+    let shift = bits - coarse - 10;
+    let right = u32(max(shift, 0));
+    let slopes = ((scaled << vec2(u32(max(-shift, 0)))) + ((1 << right) >> 1u)) >> vec2(right);
+
+    let steep = abs(slopes >> vec2(3u));
+    let bias = steps * ((((greatest >> 12u) + 2) << 6u) + steep.x + steep.y);
+    let to_centre = dot(slopes >> vec2(4u), 8 - (first.xy & vec2(15)));
+    return vec3(slopes, (first.z << 6u) + 32 + bias + to_centre - dot(slopes, first.xy >> vec2(4u)));
+}
