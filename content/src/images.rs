@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use wobble_core::asset::{Texture, TextureError, TextureId};
 use wobble_core::picture::Image;
 
-use crate::files::{Files, extension, file_name, write_atomically};
+use crate::files::{Files, extension, file_name, stem, write_atomically};
 use crate::{Error, Result};
 
 /// The extensions of the image files that are read.
@@ -96,6 +96,11 @@ pub(crate) fn find(files: &dyn Files, from: &str, reference: &str) -> Result<Str
         let nearby = [name.to_owned(), format!("textures/{name}")];
         nearby.iter().filter(|_| !reference.contains("://")).find_map(|near| files.find(from, near).ok()).ok_or(error)
     })
+}
+
+/// The image beside the file at `path` that has the same name but for its extension.
+pub(crate) fn twin(files: &dyn Files, path: &str) -> Option<String> {
+    EXTENSIONS.iter().find_map(|kind| files.find(path, &format!("{}.{kind}", stem(path))).ok())
 }
 
 /// The textures of one model or material, each read once.

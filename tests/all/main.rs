@@ -2,4 +2,5 @@
 
 mod packs;
 mod story;
+mod models;
 mod window;

@@ -243,6 +243,14 @@ fn references_stay_among_files_and_what_is_not_drawn_is_named() {
 }
 
 #[test]
+fn a_texture_without_an_image_takes_the_one_named_like_the_model() {
+    let file = File::new(&TRIANGLE).material(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}), &[]);
+    let files = [("a.glb", &file.set("", json!({"textures": [{}]})).glb()[..]), ("a.png", &png(3, 1, [255; 4]))];
+    let imported = import_first(&files, &ImportOptions::default()).unwrap();
+    assert_eq!((imported.model.textures[0].width(), imported.warnings.len()), (3, 1));
+}
+
+#[test]
 fn a_bad_file_is_refused_with_the_place() {
     for (pointer, patch, message) in [
         ("", json!({"extensionsRequired": ["KHR_draco_mesh_compression"]}), "Draco"),

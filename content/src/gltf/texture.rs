@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use wobble_core::asset::{Texture, TextureId, Wrap};
 
 use super::document::Document;
-use super::schema::TextureUse;
+use super::schema::{Image, TextureUse};
 use crate::Result;
-use crate::images::{TextureSet, decode_with};
+use crate::files::file_name;
+use crate::images::{self, TextureSet, decode_with};
 
 /// What is done to an image's 8-bit pixels before they become texels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +45,7 @@ impl Treatment {
 }
 
 /// The index of the image behind a texture, if it has one in a format that is read.
-pub fn source(document: &Document, place: &str, used: &TextureUse) -> Result<Option<usize>> {
+fn source(document: &Document, place: &str, used: &TextureUse) -> Result<Option<usize>> {
     let texture = document.item(place, "textures", &document.root.textures, used.index)?;
     Ok(texture.extensions.webp.as_ref().map(|webp| webp.source).or(texture.source))
 }
@@ -67,22 +68,37 @@ pub fn load(
     used: &TextureUse,
     treatment: Treatment,
 ) -> Result<Option<TextureId>> {
-    let Some(index) = source(document, user, used)? else {
-        document.warn(format!("textures[{}]: it has no PNG, JPEG or WebP image", used.index));
-        return Ok(None);
+    let source = source(document, user, used)?;
+    let place = match source {
+        Some(index) => format!("images[{index}]"),
+        None => format!("textures[{}]", used.index),
     };
-    let key = format!("images[{index}] {treatment:?}");
+    let key = format!("{place} {treatment:?}");
     if let Some(known) = set.known(&key) {
         return Ok(Some(known));
     }
-    let (image, place) = (document.item(user, "images", &document.root.images, index)?, format!("images[{index}]"));
+    let twin;
+    let image = match source {
+        Some(index) => document.item(user, "images", &document.root.images, index)?,
+        None => {
+            // Some games keep the image out of the model, in a file of the same name.
+            let uri = images::twin(document.files, document.path).map(|path| file_name(&path).to_owned());
+            let instead = uri.as_ref().map_or(String::new(), |name| format!("; `{name}` shows"));
+            document.warn(format!("{place}: it has no PNG, JPEG or WebP image{instead}"));
+            if uri.is_none() {
+                return Ok(None);
+            }
+            twin = Image { uri, buffer_view: None };
+            &twin
+        }
+    };
     let mut path = None;
     let bytes = match (&image.uri, image.buffer_view) {
         (_, Some(view)) => Cow::Borrowed(document.view(&place, view)?.0),
         (None, None) => return Err(document.error(place, "it has neither a `uri` nor a `bufferView`")),
-        (Some(uri), None) => match (document.embedded(&place, uri)?, uri) {
-            (Some(bytes), _) => Cow::Owned(bytes),
-            (None, uri) => match document.locate(uri) {
+        (Some(uri), None) => match document.embedded(&place, uri)? {
+            Some(bytes) => Cow::Owned(bytes),
+            None => match document.locate(uri) {
                 Ok(found) => Cow::Owned(document.files.read(path.insert(found))?),
                 Err(missing) => {
                     document.warn(format!("{place}: {}", missing.message));

@@ -7,7 +7,7 @@ use wobble_core::asset::{Define, MapSlot, Material, Shade, Texture, TextureId, W
 
 use super::parse::Obj;
 use super::words::{Problem, Words, quoted, statements};
-use crate::files::{Files, file_name};
+use crate::files::{Files, stem};
 use crate::images::{self, TextureSet, merged};
 use crate::import::ImportOptions;
 use crate::surface::{Point, rgb, scaled, shade};
@@ -92,12 +92,10 @@ pub fn resolve(
 fn libraries(files: &dyn Files, path: &str, obj: &Obj, warnings: &mut Vec<Error>) -> Vec<String> {
     let (mut paths, mut seen) = (Vec::new(), BTreeSet::new());
     for (names, line) in obj.libraries.iter().filter(|(names, _)| seen.insert(names)) {
-        let whole = images::find(files, path, &names.replace("\\ ", " ")).or_else(|_| files.find(path, names));
-        let are_several = whole.is_err() && names.split_whitespace().all(|name| name.to_lowercase().ends_with(".mtl"));
-        let found = if are_several {
-            names.split_whitespace().map(|name| files.find(path, name)).collect()
-        } else {
-            vec![whole]
+        let find = |name: &str| images::find(files, path, &name.trim().replace("\\ ", " "));
+        let found = match find(names) {
+            Ok(whole) => vec![Ok(whole)],
+            Err(_) => split_names(names).map(find).collect(),
         };
         for library in found {
             match library {
@@ -107,12 +105,20 @@ fn libraries(files: &dyn Files, path: &str, obj: &Obj, warnings: &mut Vec<Error>
         }
     }
     if obj.libraries.is_empty() {
-        let stem = file_name(path).rsplit_once('.').map_or("", |(stem, _)| stem);
-        paths.extend(files.find(path, &format!("{stem}.mtl")));
+        paths.extend(files.find(path, &format!("{}.mtl", stem(path))));
     }
     let mut seen = BTreeSet::new();
     paths.retain(|path| seen.insert(path.clone()));
     paths
+}
+
+/// Cuts a list of libraries after each `.mtl` that ends a word.
+fn split_names(names: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let spaces = names.match_indices([' ', '\t']).map(|(at, _)| at).filter(|&at| {
+        at >= 4 && names.as_bytes()[at - 4..at].eq_ignore_ascii_case(b".mtl")
+    });
+    spaces.chain([names.len()]).map(move |end| &names[std::mem::replace(&mut start, end)..end])
 }
 
 fn stood_in(error: Error, line: usize) -> Error {

@@ -126,6 +126,12 @@ fn maps_are_found_beside_their_library_with_options_and_windows_paths() {
 }
 
 #[test]
+fn one_statement_may_name_several_libraries() {
+    let imported = with_library("mtllib gone.MTL  lib/b\\ c.mtl", "Kd 0 1 0", &ImportOptions::default());
+    assert_eq!((imported.model.materials[0].1.tint, imported.warnings.len()), (Shade([0, 128, 0]), 1));
+}
+
+#[test]
 fn a_dissolve_map_cuts_holes() {
     let model = with_material("map_Kd art/Red wall.png\nmap_d black.png").model;
     assert_eq!(model.textures[model.materials[0].1.maps[0].unwrap().index()].texels(), [0x001f; 4]);

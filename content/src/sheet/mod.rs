@@ -13,7 +13,7 @@ use wobble_core::math::Fixed;
 use wobble_core::model::{Sheet, SheetFrame};
 use wobble_core::picture::Rect;
 
-use crate::files::{Files, extension, file_name};
+use crate::files::{Files, extension, file_name, stem};
 use crate::{Error, Result, images};
 
 /// The most frames in a sheet.
@@ -60,20 +60,17 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// The image that the file names, or else the one that shares the file's name, as it does after a rename.
     fn picture(&mut self, named: Option<&str>) -> Result<Option<Texture>> {
-        let stem = file_name(self.path).rsplit_once('.').map_or("", |(stem, _)| stem);
-        let twin =
-            || images::EXTENSIONS.iter().find_map(|kind| self.files.find(self.path, &format!("{stem}.{kind}")).ok());
-        let path = match named.map(|named| images::find(self.files, self.path, named)) {
-            Some(Ok(path)) => Some(path),
-            None if twin().is_some() => twin(),
-            missing => {
-                let missing =
-                    missing.and_then(Result::err).map_or(format!("`{stem}.png` was not found"), |error| error.message);
-                let instead = twin().map_or("a stand-in".to_owned(), |twin| format!("`{}`", file_name(&twin)));
-                self.warnings.push(Error::new(&self.label, format!("{missing}; {instead} shows")));
-                twin()
-            }
+        let twin = || images::twin(self.files, self.path);
+        let found = match named {
+            Some(named) => images::find(self.files, self.path, named),
+            None => twin().ok_or_else(|| Error::new(&self.label, format!("`{}.png` was not found", stem(self.path)))),
         };
+        let path = found.map(Some).unwrap_or_else(|missing| {
+            let twin = twin();
+            let instead = twin.as_ref().map_or("a stand-in".to_owned(), |twin| format!("`{}`", file_name(twin)));
+            self.warnings.push(Error::new(&self.label, format!("{}; {instead} shows", missing.message)));
+            twin
+        });
         path.map(|path| images::read(self.files, &path)).transpose()
     }
 
