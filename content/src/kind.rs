@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 
 use crate::files::{Files, extension};
-use crate::{Result, images, parsing};
+use crate::{Error, Result, images, parsing};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,9 @@ impl Kind {
             "vscn" => return Ok(Self::Scene),
             other => return Ok(if images::EXTENSIONS.contains(&other) { Self::Image } else { Self::Other }),
         };
+        if keys.is_empty() {
+            return Err(Error::new(label, "the file has no keys, so it is no scene, sheet or material"));
+        }
         let has = |names: &[&str]| names.iter().any(|&name| keys.contains_key(name));
         Ok(match () {
             () if has(&["frames", "image", "grid", "meta"]) => Self::Sheet,

@@ -3,4 +3,5 @@
 mod packs;
 mod story;
 mod models;
+mod story;
 mod window;

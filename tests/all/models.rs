@@ -90,7 +90,9 @@ fn a_material_file_shows_on_its_own_and_on_a_model() {
 #[test]
 fn a_sheet_shows_all_its_frames_or_a_moment_of_a_clip() {
     let desk = Desk::with(&[("a.toml", "grid.size = [4, 4]\nclips.blink = { frames = [0, 1], milliseconds = 500 }")]);
-    RgbImage::from_fn(8, 4, |x, _| Rgb(if x < 4 { [255, 0, 0] } else { [0, 255, 0] })).save(desk.0.path().join("a.png")).unwrap();
+    RgbImage::from_fn(8, 4, |x, _| Rgb(if x < 4 { [255, 0, 0] } else { [0, 255, 0] }))
+        .save(desk.0.path().join("a.png"))
+        .unwrap();
     for (options, shown) in [("", [true, true]), (" --clip blink", [true, false]), (" --time 0.5", [false, true])] {
         let picture = desk.render(&format!("a.toml{options}"));
         assert_eq!([[255, 0, 0], [0, 255, 0]].map(|colour| count(&picture, colour) > 1000), shown, "{options}");
@@ -102,12 +104,20 @@ fn convert_writes_the_texels() {
     let desk = Desk::with(&[]);
     RgbaImage::from_pixel(3, 2, Rgba([255, 135, 7, 200])).save(desk.0.path().join("a.tga")).unwrap();
     assert!(desk.run(["convert", "a.tga", "b.png"]).status.success());
-    assert_eq!(image::open(desk.0.path().join("b.png")).unwrap().into_rgba8(), RgbaImage::from_pixel(3, 2, Rgba([255, 132, 0, 255])));
+    assert_eq!(
+        image::open(desk.0.path().join("b.png")).unwrap().into_rgba8(),
+        RgbaImage::from_pixel(3, 2, Rgba([255, 132, 0, 255]))
+    );
 }
 
 #[test]
 fn bad_input_gives_exit_code_2_and_writes_nothing() {
-    let desk = Desk::with(&[("a.obj", &squares(1.0, 0.0)), ("bad.obj", "v 0 0 0\nf 1 1 2"), ("bad.png", "no"), ("bad.gltf", "{\n[")]);
+    let desk = Desk::with(&[
+        ("a.obj", &squares(1.0, 0.0)),
+        ("bad.obj", "v 0 0 0\nf 1 1 2"),
+        ("bad.png", "no"),
+        ("bad.gltf", "{\n["),
+    ]);
     for (arguments, message) in [
         ("render bad.obj -o out.png", "bad.obj:2:"),
         ("render bad.gltf -o out.png", "bad.gltf:2:"),
@@ -120,7 +130,10 @@ fn bad_input_gives_exit_code_2_and_writes_nothing() {
     ] {
         let output = desk.run(arguments.split(' '));
         assert_eq!(output.status.code(), Some(2), "{arguments}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains(message) && !desk.0.path().join("out.png").exists(), "{arguments}");
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(message) && !desk.0.path().join("out.png").exists(),
+            "{arguments}"
+        );
     }
 }
 
@@ -132,7 +145,9 @@ fn the_corpus_has_the_facts_that_other_readers_measured() {
     };
     let (expected, desk): (Value, _) = (serde_json::from_str(&text).unwrap(), Desk::with(&[]));
     let is_ours = |file: &Value| ["mesh", "image", "sheet"].iter().any(|kind| file["kind"] == *kind);
-    for (path, file) in expected["files"].as_object().unwrap().iter().filter(|(path, file)| is_ours(file) && !path.starts_with("map/")) {
+    for (path, file) in
+        expected["files"].as_object().unwrap().iter().filter(|(path, file)| is_ours(file) && !path.starts_with("map/"))
+    {
         let output = desk.run(["inspect", "--json", corpus.join(path).to_str().unwrap()]);
         let facts: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{path}: {output:?}"));
         for key in ["triangles", "width", "height", "frames", "rotated", "animations", "joints_per_skin"] {

@@ -11,8 +11,8 @@ use crate::Result;
 use crate::fit::{Fit, REACH};
 use crate::surface::sub;
 
-/// The most joints in all of a file's skins.
-const MAX_JOINTS_IN_ALL: usize = 1 << 20;
+/// The most skins in a model.
+const MAX_SKINS: usize = 4096;
 
 /// A skin of the file.
 pub struct Skeleton {
@@ -67,8 +67,8 @@ impl Skeleton {
         palette: &Palette,
     ) -> Result<u32> {
         let fail = |problem: String| document.error(format_args!("skins[{}]", self.index), problem);
-        if skins.len() * Skin::MAX_JOINTS >= MAX_JOINTS_IN_ALL {
-            return Err(fail(format!("there are more skins than the limit of {}", skins.len())));
+        if skins.len() >= MAX_SKINS {
+            return Err(fail(format!("there are more skins than the limit of {MAX_SKINS}")));
         }
         let joints = palette.used.iter().map(|&joint| {
             let (branch, bind) = &self.joints[joint];

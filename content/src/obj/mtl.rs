@@ -115,9 +115,10 @@ fn libraries(files: &dyn Files, path: &str, obj: &Obj, warnings: &mut Vec<Error>
 /// Cuts a list of libraries after each `.mtl` that ends a word.
 fn split_names(names: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
-    let spaces = names.match_indices([' ', '\t']).map(|(at, _)| at).filter(|&at| {
-        at >= 4 && names.as_bytes()[at - 4..at].eq_ignore_ascii_case(b".mtl")
-    });
+    let spaces = names
+        .match_indices([' ', '\t'])
+        .map(|(at, _)| at)
+        .filter(|&at| at >= 4 && names.as_bytes()[at - 4..at].eq_ignore_ascii_case(b".mtl"));
     spaces.chain([names.len()]).map(move |end| &names[std::mem::replace(&mut start, end)..end])
 }
 

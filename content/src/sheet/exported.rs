@@ -1,7 +1,7 @@
 //! The JSON that Aseprite and TexturePacker export, with its frames in a table or a list.
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use wobble_core::asset::Texture;
 use wobble_core::model::{Sheet, SheetClip, SheetFrame};
 use wobble_core::picture::Rect;
@@ -36,10 +36,21 @@ struct Frame {
 
 #[derive(Deserialize)]
 struct Area {
+    #[serde(deserialize_with = "whole")]
     x: u16,
+    #[serde(deserialize_with = "whole")]
     y: u16,
+    #[serde(deserialize_with = "whole")]
     w: u16,
+    #[serde(deserialize_with = "whole")]
     h: u16,
+}
+
+/// A count of texels, which scripts may write as `16.0`.
+fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<u16, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    let problem = || serde::de::Error::custom(format_args!("{number} is not a whole number of texels from 0 up"));
+    Some(number as u16).filter(|&whole| f64::from(whole) == number).ok_or_else(problem)
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -22,7 +22,7 @@ fn a_table_keeps_its_order_and_a_trimmed_frame_keeps_its_pivot() {
     let text = r#"{"frames": {
         "z.png": {"frame": {"x": 2, "y": 0, "w": 6, "h": 30}, "rotated": true, "pivot": {"x": 0.5, "y": 1},
                   "spriteSourceSize": {"x": 3, "y": 8, "w": 6, "h": 30}, "sourceSize": {"w": 20, "h": 40}},
-        "a.png": {"frame": {"x": 0, "y": 8, "w": 4, "h": 8}}},
+        "a.png": {"frame": {"x": 0, "y": 8.0, "w": 4, "h": 8}}},
       "animations": {"run": ["a.png", "z.png"], "far": ["b.png"]}, "meta": {"image": "C:\\art\\HERO.png"}}"#;
     let LoadedSheet { sheet, warnings, .. } = load("other.json", text).unwrap();
     assert_eq!(
