@@ -91,17 +91,26 @@ impl ShownModel {
             return;
         }
         if self.needs_light {
-            appearance.surroundings = FILL;
             let placed = model.nodes.iter().zip(&self.pose.nodes).filter_map(|(node, map)| {
                 let light = node.light?;
                 Some(Light { position: *map * light.position, direction: map.linear * light.direction, ..light })
             });
             shot.lights.extend(placed);
-            let intensity = if shot.lights.is_empty() { KEY } else { KEY / 2 };
-            shot.lights.insert(0, key_light(shot, intensity));
+            let has_own = !shot.lights.is_empty();
+            expose(&mut shot.lights);
+            appearance.surroundings = if has_own { FILL.times(Shade([64; 3])) } else { FILL };
+            shot.lights.insert(0, key_light(shot, if has_own { KEY / 3 } else { KEY }));
         }
         self.figure.show(shot, &appearance);
     }
+}
+
+/// Dims a file's own lights, whose exposure it does not say, until they would not wash out a white surface.
+fn expose(lights: &mut [Light]) {
+    let total = lights.iter().filter(|light| light.kind == LightKind::Directional).fold(Fixed::ZERO, |sum, sun| sum + sun.intensity);
+    let lamp = lights.iter().filter(|light| light.kind != LightKind::Directional).map(|lamp| lamp.intensity).max();
+    let factor = KEY / (total + lamp.unwrap_or_default()).max(KEY);
+    lights.iter_mut().for_each(|light| light.intensity *= factor);
 }
 
 fn key_light(shot: &Shot, intensity: Fixed) -> Light {

@@ -41,7 +41,7 @@ impl Viewpoint {
 
 /// From the front, right and above, unless little faces that way, as with a sheet that is seen from behind.
 fn front(model: &Model, maps: &[Affine]) -> Mat3 {
-    let turns = [-20, -60, 40].into_iter().flat_map(|pitch| [30, 300, 120, 210].map(|yaw| (yaw, pitch)));
+    let turns = [-26, -60, 40].into_iter().flat_map(|pitch| [30, 300, 120, 210].map(|yaw| (yaw, pitch)));
     let turned = |(yaw, pitch)| Camera::turned(Vec3::ZERO, Angle::degrees(yaw), Angle::degrees(pitch)).orientation;
     let mut views: Vec<_> = turns.map(|turn| (turned(turn), 0.0)).collect();
     for (node, map) in model.nodes.iter().zip(maps).take(SAMPLES) {

@@ -1,7 +1,6 @@
 //! The program, run as users run it.
 
-mod packs;
-mod story;
 mod models;
+mod packs;
 mod story;
 mod window;

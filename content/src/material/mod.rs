@@ -10,6 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use wobble_core::asset::{Assets, Define, Direction, Material, MaterialId, Texture};
 use wobble_core::model::Model;
+use wobble_core::picture::Semantics;
 
 pub use table::{MaterialTable, define_name};
 
@@ -58,20 +59,5 @@ impl LoadedMaterial {
                 surface::add_tangents(geometry);
             }
         }
-    }
-}
-
-/// The names of the standard semantics.
-#[derive(Default)]
-pub struct Semantics {}
-
-impl Semantics {
-    fn check(&self, binding: &wobble_core::asset::Binding) -> std::result::Result<(), String> {
-        let known = "WORLD WORLDVIEW VIEWPROJECTION WORLDVIEWPROJECTION DIFFUSEMAP0 DIFFUSEMAP1 NORMALMAP SPECULARMAP AMBIENTCOLOR TIME".split(' ');
-        known
-            .clone()
-            .find(|&name| name == binding.name)
-            .map(drop)
-            .ok_or_else(|| wobble_core::names::unknown("semantic", &binding.name, known))
     }
 }

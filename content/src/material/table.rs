@@ -1,11 +1,11 @@
 //! A material as a TOML table has it.
 
-use super::Semantics;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use wobble_core::asset::{Binding, Define, MapSlot, Material, Rgb, Wrap};
 use wobble_core::math::Fixed;
 use wobble_core::names;
+use wobble_core::picture::Semantics;
 
 use super::LoadedMaterial;
 use crate::files::Files;

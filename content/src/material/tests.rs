@@ -83,6 +83,17 @@ fn a_mistake_is_named_with_its_line_and_the_nearest_name() {
 }
 
 #[test]
+fn a_games_own_semantic_is_known_only_with_its_table() {
+    let files = Memory::from_iter([("a.toml", "semantics = [{ name = 'Blink', values = [2] }]")]);
+    let mut semantics = Semantics::default();
+    assert!(read(&files, "a.toml").is_err());
+    semantics.register("BLINK", &[0], |_, _| {});
+    assert!(read_with(&files, "a.toml", &semantics).unwrap_err().message.contains("takes 0 values"));
+    semantics.register("BLINK", &[1], |_, _| {});
+    assert_eq!(read_with(&files, "a.toml", &semantics).unwrap().material.bindings[0].name, "BLINK");
+}
+
+#[test]
 fn a_missing_map_and_a_map_without_its_define_are_warnings() {
     let missing = load("a.toml", "\ndiffuse_map = 'gone.png'").unwrap();
     assert_eq!((missing.warnings[0].line, &*missing.textures[0]), (Some(2), &crate::images::stand_in()));

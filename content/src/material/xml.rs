@@ -1,11 +1,11 @@
 //! A material as XML has it: `<Defines>`, `<Texture>`, `<Semantics>` and `<Parameters>`, with or without a root.
 
-use super::Semantics;
 use roxmltree::{Document, Node};
 use toml::Value;
 use wobble_core::asset::{Define, MapSlot};
 use wobble_core::math::Fixed;
 use wobble_core::names;
+use wobble_core::picture::Semantics;
 
 use super::LoadedMaterial;
 use super::table::{MaterialTable, Semantic, Switch, define_name, snake_case};
