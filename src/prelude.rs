@@ -9,17 +9,11 @@ pub use wobble_core::math::{Angle, Fixed, Transform, Vec3};
 pub use wobble_core::world::{Entity, Id, Registry, Stage, World};
 pub use wobble_game::{Game, Options};
 
+pub use crate::player;
+
 /// Opens a game with the components, actions and systems of `registry`: its folder, one of its scenes, its pack's folder
 /// or its pack's URL.
 pub fn open_game(place: impl AsRef<Path>, registry: Registry) -> wobble_content::Result<Game> {
     let cache = wobble_content::cache::Cache::user();
     crate::GameFiles::find(place.as_ref(), Options { registry, cache, ..Options::default() })?.open()
-pub use crate::player;
-
-use wobble_content::cache::Cache;
-
-/// Opens the game in a folder, or at one of its scenes, with the components, actions and systems of `registry`.
-pub fn open_game(path: impl AsRef<Path>, registry: Registry) -> wobble_content::Result<Game> {
-    let (folder, scene) = wobble_game::find_game(path.as_ref())?;
-    Game::open(Arc::new(folder), Options { registry, scene, cache: Cache::user() })
 }

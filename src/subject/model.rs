@@ -107,7 +107,10 @@ impl ShownModel {
 
 /// Dims a file's own lights, whose exposure it does not say, until they would not wash out a white surface.
 fn expose(lights: &mut [Light]) {
-    let total = lights.iter().filter(|light| light.kind == LightKind::Directional).fold(Fixed::ZERO, |sum, sun| sum + sun.intensity);
+    let total = lights
+        .iter()
+        .filter(|light| light.kind == LightKind::Directional)
+        .fold(Fixed::ZERO, |sum, sun| sum + sun.intensity);
     let lamp = lights.iter().filter(|light| light.kind != LightKind::Directional).map(|lamp| lamp.intensity).max();
     let factor = KEY / (total + lamp.unwrap_or_default()).max(KEY);
     lights.iter_mut().for_each(|light| light.intensity *= factor);
