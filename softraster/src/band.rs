@@ -111,7 +111,8 @@ impl<'a> Painter<'a> {
 
     #[inline(always)]
     fn draw_clipped<S: Simd>(&mut self, simd: S, [a, b, c, _]: [u8; 4], draw: &Draw, brush: Brush<'a>) {
-        let count = clip(&mut self.corners, [a, b, c].map(usize::from), draw.near);
+        let words = if brush.style.shading == Shading::PerPixel { 4 } else { 1 };
+        let count = clip(&mut self.corners, [a.into(), b.into(), c.into()], draw.near, words);
         self.corners.project(simd, self.frame, draw, POLYGON_BLOCK);
         self.corners.fog(simd, &draw.fog, POLYGON_BLOCK);
         let fates = self.cull(simd, &FAN, count.saturating_sub(2), draw, brush.style.two_sided, false);

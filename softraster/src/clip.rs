@@ -1,6 +1,6 @@
 //! Cuts a triangle to the near plane and the four edges of the screen.
 
-use crate::vertex::{Corners, POLYGON_BLOCK};
+use crate::vertex::{Column, Corners, POLYGON_BLOCK};
 
 /// Each of the five planes adds at most one corner.
 const MOST: usize = 8;
@@ -13,14 +13,15 @@ struct Corner {
 }
 
 /// Clips the triangle of three vertices into the polygon block of `corners`, and returns how many corners remain.
-pub fn clip(corners: &mut Corners, triangle: [usize; 3], near: i32) -> usize {
+/// Only the first `words` of the colours count.
+pub fn clip(corners: &mut Corners, triangle: [usize; 3], near: i32, words: usize) -> usize {
     let mut sides = [[Corner::default(); MOST]; 2];
     let [from, to] = &mut sides;
     let (mut from, mut to, mut count, mut planes) = (from, to, 3, 0);
     for (corner, vertex) in from.iter_mut().zip(triangle) {
         let ([x, y, w], [u, v]) = (&corners.clip, &corners.uv);
-        corner.values = [x, y, w, u, v].map(|column| column.at(vertex));
-        corner.colours = corners.colours.each_ref().map(|column| column.at(vertex));
+        corner.values = [x.at(vertex), y.at(vertex), w.at(vertex), u.at(vertex), v.at(vertex)];
+        corner.colours.iter_mut().zip(&corners.colours[..words]).for_each(|(word, column)| *word = column.at(vertex));
         planes |= corners.outside.at(vertex);
     }
     for plane in (0..5).filter(|plane| planes >> plane & 1 != 0) {
@@ -40,18 +41,20 @@ pub fn clip(corners: &mut Corners, triangle: [usize; 3], near: i32) -> usize {
             }
             // Always cutting from the inside gives both triangles on an edge the same corner.
             if to_start >= 0 && to_end < 0 {
-                keep(pin(cut(start, end, to_start, to_end), plane, near));
+                keep(pin(cut(start, end, to_start, to_end, words), plane, near));
             } else if to_start < 0 && to_end >= 0 {
-                keep(pin(cut(end, start, to_end, to_start), plane, near));
+                keep(pin(cut(end, start, to_end, to_start, words), plane, near));
             }
         }
         (from, to, count) = (to, from, kept);
     }
     for (lane, corner) in from[..count].iter().enumerate() {
-        let columns = corners.clip.iter_mut().chain(&mut corners.uv).chain(&mut corners.colours);
-        for (column, &value) in columns.zip(corner.values.iter().chain(&corner.colours)) {
-            column.0[POLYGON_BLOCK][lane] = value;
-        }
+        let store = |columns: &mut [Column], values: &[i32]| {
+            columns.iter_mut().zip(values).for_each(|(column, &value)| column.0[POLYGON_BLOCK][lane] = value);
+        };
+        store(&mut corners.clip, &corner.values[..3]);
+        store(&mut corners.uv, &corner.values[3..]);
+        store(&mut corners.colours[..words], &corner.colours);
     }
     count
 }
@@ -72,7 +75,7 @@ fn pin(mut corner: Corner, plane: u32, near: i32) -> Corner {
 }
 
 #[inline]
-fn cut(inside: &Corner, outside: &Corner, to_inside: i32, to_outside: i32) -> Corner {
+fn cut(inside: &Corner, outside: &Corner, to_inside: i32, to_outside: i32, words: usize) -> Corner {
     let share = ((to_inside as u64) << 32) / u64::from(to_inside.abs_diff(to_outside));
     let mut corner = *inside;
     for (value, &end) in corner.values.iter_mut().zip(&outside.values) {
@@ -80,7 +83,7 @@ fn cut(inside: &Corner, outside: &Corner, to_inside: i32, to_outside: i32) -> Co
         *value = if end < *value { value.wrapping_sub(step) } else { value.wrapping_add(step) };
     }
     let weight = (share >> 24) as u32;
-    for (colour, &end) in corner.colours.iter_mut().zip(&outside.colours) {
+    for (colour, &end) in corner.colours.iter_mut().zip(&outside.colours[..words]) {
         let pairs = |shift: u32| {
             let [a, b] = [*colour, end].map(|word| word as u32 >> shift & 0x00ff_00ff);
             ((a * (256 - weight) + b * weight + 0x0080_0080) >> 8 & 0x00ff_00ff) << shift

@@ -36,7 +36,7 @@ impl Mat3 {
     /// Where the map takes one axis.
     #[inline]
     pub fn column(&self, axis: usize) -> Vec3 {
-        self.rows.map(|row| row[axis]).into()
+        Vec3::new(self.rows[0][axis], self.rows[1][axis], self.rows[2][axis])
     }
 
     /// Rows and columns swapped: the inverse of a rotation.

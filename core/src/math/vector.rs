@@ -92,7 +92,8 @@ impl Vec3 {
     #[inline]
     pub fn cross_wide(self, other: Self) -> [i64; 3] {
         let (a, b) = (self.wide(), other.wide());
-        [(1, 2), (2, 0), (0, 1)].map(|(i, j)| (a[i] * b[j]).saturating_sub(a[j] * b[i]))
+        let minor = |i: usize, j: usize| (a[i] * b[j]).saturating_sub(a[j] * b[i]);
+        [minor(1, 2), minor(2, 0), minor(0, 1)]
     }
 
     /// The cross product, rounded once.

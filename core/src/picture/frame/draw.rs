@@ -1,6 +1,7 @@
 //! What the vertex stage needs for one instance, and for one of its clusters.
 
 use super::CLIP_LIMIT;
+use super::three;
 use crate::asset::{Cluster, MeshId, Shade};
 use crate::math::Affine;
 use crate::picture::Fog;
@@ -10,7 +11,7 @@ pub type Matrix = [[i32; 4]; 3];
 
 /// `map` as a [`Matrix`].
 pub(super) fn matrix(map: &Affine) -> Matrix {
-    [0, 1, 2].map(|row| {
+    three(|row| {
         let [x, y, z] = map.linear.rows[row].to_bits();
         [x, y, z, map.translation[row].to_bits()]
     })

@@ -1,6 +1,7 @@
 //! Lights in the form that the vertex stage uses, and the choice of them for each cluster.
 
 use super::Frame;
+use super::three;
 use super::view::View;
 use crate::math::{Angle, Fixed, Vec3};
 use crate::picture::{Light, LightKind};
@@ -94,8 +95,8 @@ impl Frame {
             return 0;
         }
         let factors = [self.unzoom[0], self.unzoom[1], -1 << 16].map(i64::from);
-        let centre = [0, 1, 2].map(|i| (centre[i] * factors[i]) >> (16 - halvings));
-        let reach = [0, 1, 2].map(|i| (reach[i] * factors[i].abs()) >> (16 - halvings));
+        let centre = three(|i| (centre[i] * factors[i]) >> (16 - halvings));
+        let reach = three(|i| (reach[i] * factors[i].abs()) >> (16 - halvings));
         let (mut found, mut left) = (0, candidates);
         while left != 0 {
             let index = left.trailing_zeros();

@@ -3,7 +3,7 @@
 use super::cull::{ALL_PLANES, Frustum, Sighting};
 use super::draw::matrix;
 use super::view::View;
-use super::{ColourMode, Draw, FogRamp, Frame, Item, Order, Shading, Skinning, Style};
+use super::{ColourMode, Draw, FogRamp, Frame, Item, Order, Shading, Skinning, Style, three};
 use crate::asset::cluster::Content;
 use crate::asset::{Assets, Define, Material, Mesh, Shade};
 use crate::math::{Aabb, Affine, Fixed};
@@ -30,11 +30,15 @@ impl Frame {
         let mesh = assets.meshes.get(instance.mesh).filter(|mesh| mesh.triangle_count() > 0)?;
         let material = assets.materials.get(instance.material)?;
         let has = |define| material.defines.has(define);
-        let inputs = assets.semantics.inputs(shot, instance, material);
         let joints = shot.joints.get(instance.joints.start as usize..instance.joints.end as usize);
         let joints = joints.filter(|joints| !joints.is_empty() && mesh.is_skinned() && has(Define::Skinning));
         let bounds = joints.map_or(Some(mesh.bounds()), |joints| posed_bounds(mesh, joints))?;
+        let far = view.fog.end().filter(|_| !has(Define::NoFog));
+        if material.bindings.is_empty() && view.misses(&instance.transform, &bounds, far) {
+            return None;
+        }
 
+        let inputs = assets.semantics.inputs(shot, instance, material);
         let placement = view.place(&inputs, &bounds)?;
         let halvings = placement.halvings;
         let fog = match halvings {
@@ -68,7 +72,7 @@ impl Frame {
             fog,
             mirrored: placement.mirrors(),
             colour_mode,
-            ambient: [0, 1, 2].map(|i| u16::from(ambient.0[i]) + u16::from(probe.0[i])),
+            ambient: three(|i| u16::from(ambient.0[i]) + u16::from(probe.0[i])),
             tint: inputs.tint,
             to_normal: if lamps != 0 || shading == Shading::PerPixel {
                 placement.normal_matrix(view)

@@ -1,7 +1,7 @@
 //! Gathers quads, whose corners are already in clip space, into clusters.
 
 use super::cull::{ALL_PLANES, outside};
-use super::{CLIP_LIMIT, ColourMode, Draw, FogRamp, Frame, Item, Order, Style};
+use super::{CLIP_LIMIT, ColourMode, Draw, FogRamp, Frame, Item, Order, Style, three};
 use crate::asset::{Cluster, Shade, Texture, TriangleBlock, VertexBlock};
 use crate::picture::Rect;
 
@@ -122,8 +122,7 @@ impl<'a> QuadRun<'a> {
     /// Ends the cluster that is filling up.
     pub fn close(&mut self) {
         let Some((order, planes, low, high)) = self.open.take() else { return };
-        let (centre, reach) =
-            ([0, 1, 2].map(|i| (low[i] + high[i]) >> 1), [0, 1, 2].map(|i| (high[i] - low[i] + 1) >> 1));
+        let (centre, reach) = (three(|i| (low[i] + high[i]) >> 1), three(|i| (high[i] - low[i] + 1) >> 1));
         let item = Item {
             draw: self.frame.draws.len() as u32 - 1,
             cluster: self.cluster,

@@ -3,7 +3,7 @@
 use super::quads::{Quad, QuadDraw, QuadRun};
 use super::sprites::flat_style;
 use super::view::View;
-use super::{FogRamp, Frame, Layer, Order};
+use super::{FogRamp, Frame, Layer, Order, three};
 use crate::asset::{Assets, Shade};
 use crate::picture::{Blend, Shot};
 
@@ -35,7 +35,7 @@ impl Frame {
             let mut grid = [[([0; 3], 0); SIDE]; SIDE];
             for (line, y) in grid.iter_mut().zip(-HALF..) {
                 for (corner, x) in line.iter_mut().zip(-HALF..) {
-                    let at = [0, 1, 2].map(|i| HALF * toward[i] + x * right[i] + y * down[i]);
+                    let at = three(|i| HALF * toward[i] + x * right[i] + y * down[i]);
                     let clip = rows.map(|row| row[0] * at[0] + row[1] * at[1] + row[2] * at[2]);
                     *corner = (clip, if shot.fog.is_some() { haze(at) } else { 0 });
                 }

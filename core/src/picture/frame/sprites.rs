@@ -2,7 +2,7 @@
 
 use super::quads::{Quad, QuadDraw, QuadRun, SheetScale};
 use super::view::View;
-use super::{FogRamp, Frame, Layer, Order, Style};
+use super::{FogRamp, Frame, Layer, Order, Style, three};
 use crate::asset::{Assets, Shade, TextureId};
 use crate::math::{Angle, Fixed, Mat3, Vec3};
 use crate::picture::{Blend, Facing, Lighting, Overlay, Rect, Shot, Sprite};
@@ -120,7 +120,7 @@ fn corners(
         axes
     } else {
         let (sin, cos) = (roll.sin().wide(), roll.cos().wide());
-        [(cos, sin), (-sin, cos)].map(|(a, b)| [0, 1, 2].map(|i| (axes[0][i] * a + axes[1][i] * b + (1 << 15)) >> 16))
+        [(cos, sin), (-sin, cos)].map(|(a, b)| three(|i| (axes[0][i] * a + axes[1][i] * b + (1 << 15)) >> 16))
     };
     let edge = |axis: usize, texels: u16| {
         let from_pivot = (i64::from(texels) << 16) - pivot[axis].wide();

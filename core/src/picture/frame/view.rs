@@ -1,6 +1,6 @@
 //! The camera as matrices, and each instance's way into clip space.
 
-use super::{CLIP_LIMIT, FogRamp, Matrix};
+use super::{CLIP_LIMIT, FogRamp, Matrix, three};
 use crate::math::{Aabb, Affine, Fixed, Mat3, Vec3};
 use crate::picture::{Inputs, Shot};
 
@@ -20,6 +20,8 @@ pub(super) struct View {
     pub near: i32,
     /// The fog where clip space is not halved.
     pub fog: FogRamp,
+    /// The inward normals, in the world, of the planes through the eye and the screen's edges.
+    sides: [Vec3; 4],
 }
 
 /// The way from one instance's own space to clip space.
@@ -40,11 +42,17 @@ impl View {
         let [zoom_x, zoom_y] = shot.camera.zoom(shot.size);
         let to_view = shot.camera.orientation.transpose();
         let projection = Mat3::from_scale(Vec3::new(zoom_x, -zoom_y, -Fixed::ONE));
+        let to_clip = projection * to_view;
+        let side = |(axis, sign): (usize, i64)| {
+            Vec3::direction(three(|i| to_clip.rows[2][i].wide() + sign * to_clip.rows[axis][i].wide()))
+                .unwrap_or_default()
+        };
         Self {
+            sides: [(0, 1), (0, -1), (1, 1), (1, -1)].map(side),
             eye: shot.camera.position,
             to_view,
             projection,
-            to_clip: projection * to_view,
+            to_clip,
             unzoom: [zoom_x, -zoom_y].map(|zoom| (Fixed::ONE / zoom).to_bits()),
             near: shot.camera.near.clamp(Fixed::ratio(1, 4096), Fixed::int(1024)).to_bits(),
             fog: FogRamp::new(shot.fog, 0),
@@ -54,7 +62,25 @@ impl View {
     /// `point` after `map`, relative to the camera.
     #[inline]
     pub fn relative(&self, map: &Mat3, point: Vec3) -> [i64; 3] {
-        apply(map, [0, 1, 2].map(|axis| point[axis].wide() - self.eye[axis].wide())).map(|value| value as i64)
+        let moved = apply(map, three(|axis| point[axis].wide() - self.eye[axis].wide()));
+        three(|axis| moved[axis] as i64)
+    }
+
+    /// Whether a box is well outside the view after `world`. It is rough, and much cheaper than [`View::place`].
+    #[inline]
+    pub fn misses(&self, world: &Affine, bounds: &Aabb, far: Option<i64>) -> bool {
+        let (centre, half) = (bounds.centre().wide(), bounds.half_size().wide());
+        // Quartering keeps the sums of products inside 64 bits.
+        let rows = three(|row| world.linear.rows[row].wide());
+        let dot = |a: [i64; 3], b: [i64; 3]| ((a[0] * b[0]) >> 2) + ((a[1] * b[1]) >> 2) + ((a[2] * b[2]) >> 2);
+        let offset = three(|i| (dot(rows[i], centre) >> 14) + world.translation[i].wide() - self.eye[i].wide());
+        let reach = three(|i| dot(three(|j| rows[i][j].abs()), half) >> 14);
+        let size = (0..3).map(|i| offset[i].abs() + reach[i]).sum::<i64>();
+        let radius = |normal: [i64; 3]| dot(three(|i| normal[i].abs()), reach) + (size << 6) + (1 << 26);
+        let ahead = self.to_clip.rows[2].wide();
+        size < 1 << 31
+            && (self.sides.iter().any(|side| dot(side.wide(), offset) < -radius(side.wide()))
+                || far.is_some_and(|far| dot(ahead, offset) - radius(ahead) > far << 14))
     }
 
     /// How an instance within `bounds` reaches clip space, or `None` if it is too large to.
@@ -73,21 +99,19 @@ impl View {
         // The coarse grid gives the parts of one model the same pivot, which is most often the origin.
         let pivot = bounds.centre().wide().map(|at| (at + (128 << 16)) & !((256 << 16) - 1));
         let moved = apply(&inner.linear, pivot);
-        let offset =
-            apply(&outer.linear, [0, 1, 2].map(|i| moved[i] as i64 + inner.translation[i].wide() - eye[i].wide()));
-        let offset = [0, 1, 2].map(|i| offset[i] + i128::from(outer.translation[i].wide()));
-        let columns = [0, 1, 2].map(|axis| apply(&outer.linear, inner.linear.column(axis).wide()));
-        let reach =
-            [0, 1, 2].map(|i| (bounds.min[i].wide() - pivot[i]).abs().max((bounds.max[i].wide() - pivot[i]).abs()));
+        let offset = apply(&outer.linear, three(|i| moved[i] as i64 + inner.translation[i].wide() - eye[i].wide()));
+        let offset = three(|i| offset[i] + i128::from(outer.translation[i].wide()));
+        let columns = three(|axis| apply(&outer.linear, inner.linear.column(axis).wide()));
+        let reach = three(|i| (bounds.min[i].wide() - pivot[i]).abs().max((bounds.max[i].wide() - pivot[i]).abs()));
         // One metre more keeps the entries themselves below the limit, and covers their rounding.
         let spread =
             |row: usize| (0..3).map(|i| (columns[i][row].abs() + 1) * i128::from(reach[i] + (1 << 16))).sum::<i128>();
         let largest = (0..3).map(|row| offset[row].abs() + (spread(row) >> 16)).max()?;
         let halvings = (largest + (largest >> 6) + 1).ilog2().saturating_sub(CLIP_LIMIT.ilog2() - 1);
         (halvings <= MAX_HALVINGS).then(|| Placement {
-            rows: [0, 1, 2].map(|row| [0, 1, 2].map(|i| (columns[i][row] >> halvings) as i64)),
+            rows: three(|row| three(|i| (columns[i][row] >> halvings) as i64)),
             pivot,
-            offset: offset.map(|value| (value >> halvings) as i64),
+            offset: three(|row| (offset[row] >> halvings) as i64),
             halvings,
             linear: inner.linear,
             turned,
@@ -99,7 +123,7 @@ impl Placement {
     /// The matrix for the vertex stage. Its offset may wrap: the sums that it is part of wrap back.
     #[inline]
     pub fn matrix(&self) -> Matrix {
-        [0, 1, 2].map(|i| {
+        three(|i| {
             let [x, y, z] = self.rows[i];
             let to_pivot: i64 = (0..3).map(|axis| self.rows[i][axis] * (self.pivot[axis] >> 16)).sum();
             [x as i32, y as i32, z as i32, (self.offset[i] - to_pivot) as i32]
@@ -109,7 +133,7 @@ impl Placement {
     /// Whether the instance is seen mirrored. Clip space turns Y and Z over, which together mirror nothing.
     #[inline]
     pub fn mirrors(&self) -> bool {
-        Mat3 { rows: self.rows.map(|row| Vec3::from_bits(row.map(|entry| entry as i32))) }.mirrors()
+        Mat3 { rows: three(|row| Vec3::from_bits(three(|i| self.rows[row][i] as i32))) }.mirrors()
     }
 
     /// The matrix from the instance's normals to view space, scaled so that its largest entry has 14 bits.
@@ -122,7 +146,7 @@ impl Placement {
 }
 
 /// `map` times `vector`, rounded to nearest, with no limit on the range.
-#[inline]
+#[inline(always)]
 fn apply(map: &Mat3, vector: [i64; 3]) -> [i128; 3] {
     let product = |row: &Vec3, i: usize| i128::from(row[i].wide()) * i128::from(vector[i]);
     let row = |row: &Vec3| (product(row, 0) + product(row, 1) + product(row, 2) + (1 << 15)) >> 16;
@@ -132,5 +156,5 @@ fn apply(map: &Mat3, vector: [i64; 3]) -> [i128; 3] {
 /// `rows` times the power of two that gives the largest entry `bits` bits.
 fn scaled(rows: [[i64; 3]; 3], bits: u32) -> [[i64; 3]; 3] {
     let has = rows.as_flattened().iter().fold(1, |all, entry| all | entry.unsigned_abs()).ilog2() + 1;
-    rows.map(|row| row.map(|entry| if has > bits { entry >> (has - bits) } else { entry << (bits - has) }))
+    three(|row| three(|i| if has > bits { rows[row][i] >> (has - bits) } else { rows[row][i] << (bits - has) }))
 }
