@@ -2,11 +2,13 @@
 //!
 //! It knows no windows, files or games. Anything that fills a shot is a [`Workload`].
 
+mod baseline;
 mod html;
 mod memory;
 mod report;
 pub mod scenes;
 mod timing;
 
-pub use report::{Machine, Report, Run};
+pub use baseline::Baseline;
+pub use report::{BASELINE, Machine, Report, Run};
 pub use timing::{Plan, Timing, Workload, measure};

@@ -9,6 +9,9 @@ use wobble_core::picture::Size;
 
 use crate::Timing;
 
+/// What [`Run::renderer`] calls the float baseline.
+pub const BASELINE: &str = "float";
+
 /// Every run of one benchmark.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -132,7 +135,7 @@ impl Report {
         // Over a few seconds the ratio says more about the views than about the machine.
         let is_long = timing.timeline.last().is_some_and(|point| point[0] >= 10.0);
         let is_baseline =
-            |other: &&Run| other.renderer == "float" && other.is_like(run) && other.adapter == run.adapter;
+            |other: &&Run| other.renderer == BASELINE && other.is_like(run) && other.adapter == run.adapter;
         let float = self.runs.iter().find(is_baseline).filter(|_| run.renderer == "gpu");
         let ratio = |base: Option<f64>| base.map_or(String::new(), |base| format!("{:.2}x", timing.median_ms / base));
         [

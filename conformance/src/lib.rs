@@ -12,9 +12,12 @@ pub mod probe;
 pub mod report;
 mod scene;
 mod shrink;
+mod skip;
+mod unpack;
 mod viewpoints;
 
 pub use diff::{Buffer, Capture, Difference};
 pub use judge::{Judge, Sample, reference};
 pub use scene::Scene;
+pub use skip::{gpu_for_test, skip_test};
 pub use viewpoints::viewpoint;

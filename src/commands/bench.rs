@@ -10,7 +10,7 @@ use wobble::child::send;
 use wobble::gpu::GpuRenderer;
 use wobble::picture::{Renderer, Size};
 use wobble::softraster::SoftRenderer;
-use wobble_benches::{Plan, Report, Run, Timing, Workload, measure, scenes};
+use wobble_benches::{BASELINE, Baseline, Plan, Report, Run, Timing, Workload, measure, scenes};
 use wobble_conformance::report::Status;
 
 use super::footage::Footage;
@@ -46,6 +46,9 @@ pub struct Bench {
     /// Also time the software renderer's upscaling to a window of this size
     #[arg(long, value_name = "WxH")]
     upscale: Option<Size>,
+    /// Also time the ordinary float pipeline on each adapter
+    #[arg(long)]
+    baseline: bool,
     /// Show each median as a multiple of its own in this earlier result, from --json or --report
     #[arg(long, value_name = "FILE")]
     compare: Option<PathBuf>,
@@ -65,6 +68,7 @@ struct Task {
     size: Size,
     duration: Duration,
     adapter: Option<Adapter>,
+    baseline: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,7 +111,7 @@ impl Bench {
     fn scenes(&self, shared: &Shared) -> Result<Vec<(String, Size)>> {
         let size = shared.size.unwrap_or_default();
         if let Some(file) = &self.file {
-            self.footage.open(file, size)?;
+            self.footage.open(file, shared, size)?;
             return Ok(vec![(file.display().to_string(), size)]);
         }
         self.footage.check_unused()?;
@@ -131,15 +135,26 @@ impl Bench {
             renderers.push(("soft", isolate::software(SoftRenderer::new(shared.soft_options()).options()), None));
         }
         for adapter in self.isolation.adapters(shared)? {
-            renderers.push(("gpu", adapter.entrant.clone(), Some(adapter)));
+            renderers.push(("gpu", adapter.entrant.clone(), Some(adapter.clone())));
+            if self.baseline && adapter.entrant.status == Status::Passed {
+                renderers.push((BASELINE, adapter.entrant.clone(), Some(adapter)));
+            }
         }
         let count = (scenes.len() * renderers.iter().filter(|it| it.1.status == Status::Passed).count()).max(1) as u32;
         let duration = self.minutes.map_or(LONGEST_RUN.min(WHOLE / count), |whole| whole / count);
         let (progress, mut done) = (super::look::progress(), 0);
         for (scene, size) in scenes {
             for (renderer, entrant, adapter) in renderers.iter_mut().filter(|it| it.1.status == Status::Passed) {
-                let (task, start) =
-                    (Task { scene: scene.clone(), size: *size, duration, adapter: adapter.clone() }, Instant::now());
+                let (task, start) = (
+                    Task {
+                        scene: scene.clone(),
+                        size: *size,
+                        duration,
+                        adapter: adapter.clone(),
+                        baseline: *renderer == BASELINE,
+                    },
+                    Instant::now(),
+                );
                 let fault = self.isolation.run(&task, adapter.as_ref(), loading, |event| match event {
                     Event::Busy => {
                         let share = start.elapsed().div_duration_f64(duration).min(1.0);
@@ -166,8 +181,8 @@ impl Bench {
             }
         }
         drop(progress);
-        for (_, entrant, _) in renderers.iter().filter(|it| it.1.status != Status::Passed) {
-            let problem = format!("{}: {}: {}", entrant.label(), entrant.status, entrant.note);
+        for (renderer, entrant, _) in renderers.iter().filter(|it| it.1.status != Status::Passed) {
+            let problem = format!("{renderer} {}: {}: {}", entrant.label(), entrant.status, entrant.note);
             if entrant.status.is_failure() { report.problems.push(problem) } else { eprintln!("warning: {problem}") }
         }
         Ok(report)
@@ -176,17 +191,12 @@ impl Bench {
     /// Does one run, in a child.
     fn work(&self, shared: &Shared, task: Task) -> Result<()> {
         let mut workload: Box<dyn Workload> = match &self.file {
-            Some(file) => self.footage.open(file, task.size)?,
+            Some(file) => self.footage.open(file, shared, task.size)?,
             None => Box::new(scenes::find(&task.scene).map_err(|problem| anyhow!(problem))?.build()),
         };
-        let mut renderer: Box<dyn Renderer> = match task.adapter.as_ref().map(Adapter::open) {
-            None => Box::new(SoftRenderer::new(shared.soft_options())),
-            Some(Ok(gpu)) => {
-                let mut renderer = GpuRenderer::new(gpu)?;
-                renderer.prepare(workload.assets())?;
-                Box::new(renderer)
-            }
-            Some(Err(error)) => {
+        let mut renderer = match task.open(shared, &*workload) {
+            Ok(renderer) => renderer,
+            Err(error) => {
                 send(&Event::Unavailable(error.to_string()));
                 return Ok(());
             }
@@ -197,7 +207,7 @@ impl Bench {
             least_frames: self.frames.unwrap_or(if self.footage.is_scripted() { workload.length() } else { 3 }),
             frames_per_wait: self.frames_per_wait,
             window: self.upscale.filter(|_| task.adapter.is_none()).map(|size| [size.width(), size.height()]),
-            exact: true,
+            exact: !task.baseline,
         };
         // Waking the parent takes a core from the renderer, so it is done seldom.
         let mut said = Instant::now();
@@ -210,6 +220,18 @@ impl Bench {
         send(&Event::Busy);
         send(&Event::Timed(measure(&mut *renderer, &mut *workload, &plan, &mut alive)?));
         Ok(())
+    }
+}
+
+impl Task {
+    fn open(&self, shared: &Shared, workload: &dyn Workload) -> Result<Box<dyn Renderer>> {
+        let Some(adapter) = &self.adapter else { return Ok(Box::new(SoftRenderer::new(shared.soft_options()))) };
+        if self.baseline {
+            return Ok(Box::new(Baseline::new(adapter.open()?)?));
+        }
+        let mut renderer = GpuRenderer::new(adapter.open()?)?;
+        renderer.prepare(workload.assets())?;
+        Ok(Box::new(renderer))
     }
 }
 

@@ -8,14 +8,17 @@ use serde::Deserialize;
 use wobble::Subject;
 use wobble::asset::Assets;
 use wobble::content::Error;
+use wobble::game::{Game, Playback, Replay};
+use wobble::input::Input;
 use wobble::math::{Angle, Rng};
 use wobble::picture::{Camera, Shot, Size};
 use wobble_benches::Workload;
 
 use super::look::Look;
-use super::saved;
+use super::options::Shared;
+use super::{open, saved};
 
-/// Seeded cameras, where the user names none.
+/// Seeded cameras, or ticks of a game, where the user names none.
 const VIEWS: u64 = 48;
 
 #[derive(Args)]
@@ -23,6 +26,9 @@ pub struct Footage {
     /// A JSON list of cameras, [{"eye": [x, y, z], "target": [x, y, z]}, ...] [default: seeded ones]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["eye", "target"])]
     cameras: Option<PathBuf>,
+    /// A recording of the game, with one picture for each of its ticks [default: the player stands still]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["cameras", "eye", "target"])]
+    replay: Option<PathBuf>,
     #[command(flatten)]
     look: Look,
 }
@@ -36,23 +42,31 @@ struct View {
 impl Footage {
     /// Whether the user chose the pictures, so that each of them has to be drawn.
     pub fn is_scripted(&self) -> bool {
-        self.cameras.is_some()
+        self.cameras.is_some() || self.replay.is_some()
     }
 
     /// Refuses options that mean nothing without a file.
     pub fn check_unused(&self) -> Result<()> {
-        let is_aimed = self.is_scripted() || self.look.eye.is_some() || self.look.target.is_some();
-        ensure!(!is_aimed, "the built-in scenes have their own cameras: name a file to draw");
+        ensure!(self.replay.is_none(), "--replay needs the game that it was recorded in: name its folder");
+        ensure!(!self.is_aimed(), "the built-in scenes have their own cameras: name a file to draw");
         Ok(())
     }
 
+    fn is_aimed(&self) -> bool {
+        self.cameras.is_some() || self.look.eye.is_some() || self.look.target.is_some()
+    }
+
     /// Opens `file`.
-    pub fn open(&self, file: &Path, size: Size) -> Result<Box<dyn Workload>> {
+    pub fn open(&self, file: &Path, shared: &Shared, size: Size) -> Result<Box<dyn Workload>> {
+        let is_game = file.is_dir() || file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("game.toml"));
+        if self.replay.is_some() || is_game && !self.is_aimed() {
+            return Ok(Box::new(Performance::open(file, self.replay.as_deref(), shared)?));
+        }
         let subject = self.look.open(file)?;
         let usual = self.look.camera(&subject, size)?;
         let cameras = match &self.cameras {
             Some(path) => self.read_cameras(path, &subject)?,
-            None if self.look.eye.is_some() || self.look.target.is_some() => vec![usual],
+            None if self.is_aimed() => vec![usual],
             None => Vec::new(),
         };
         Ok(Box::new(Tour { subject, usual, cameras }))
@@ -101,5 +115,58 @@ impl Workload for Tour {
 
     fn assets(&self) -> &Assets {
         &self.subject.assets
+    }
+}
+
+/// A game, a tick for each picture.
+struct Performance {
+    game: Game,
+    replay: Option<Replay>,
+    playback: Playback,
+    ticks: u64,
+}
+
+impl Performance {
+    fn open(path: &Path, replay_file: Option<&Path>, shared: &Shared) -> Result<Self> {
+        let (replay, mut game) = (replay_file.map(Replay::read).transpose()?, open::game(path, shared)?);
+        let mut playback = Playback::new(replay.clone().unwrap_or_default());
+        // Pictures of a replay that has gone astray are not the ones that were meant, so it is played through first.
+        let fail = |problem: String| Error::new(replay_file.unwrap_or(path).display().to_string(), problem);
+        while playback.step(&mut game).map_err(|divergence| fail(divergence.to_string()))? {}
+        ensure!(replay.is_none() || playback.ticks() > 0, fail("the replay has no ticks".into()));
+        Ok(Self { game, replay, ticks: playback.ticks(), playback })
+    }
+
+    fn tick(&mut self) {
+        if !self.playback.step(&mut self.game).expect("the replay was played through when it was opened") {
+            self.game.tick(Input::default());
+        }
+        self.ticks += 1;
+    }
+}
+
+impl Workload for Performance {
+    fn length(&self) -> u64 {
+        self.replay.as_ref().map_or(VIEWS, Replay::ticks)
+    }
+
+    fn cue(&mut self, index: u64) {
+        let index = index % self.length();
+        if self.ticks > index {
+            self.game.new_game().expect("the game has begun once already");
+            (self.playback, self.ticks) = (Playback::new(self.replay.clone().unwrap_or_default()), 0);
+        }
+        while self.ticks < index {
+            self.tick();
+        }
+    }
+
+    fn show(&mut self, _index: u64, shot: &mut Shot) {
+        self.tick();
+        self.game.show(shot);
+    }
+
+    fn assets(&self) -> &Assets {
+        self.game.assets()
     }
 }

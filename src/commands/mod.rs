@@ -5,6 +5,7 @@ mod options;
 
 mod bench;
 mod conform;
+mod fleet;
 mod footage;
 mod isolate;
 mod machine;
@@ -48,6 +49,8 @@ enum Command {
     Doctor(doctor::Doctor),
     Conform(conform::Conform),
     Bench(bench::Bench),
+    Qualify(fleet::Qualify),
+    Report(fleet::Report),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
     Story(story::Story),
@@ -73,6 +76,8 @@ pub fn run() -> Result<Outcome> {
         Command::Doctor(command) => command.run(&shared),
         Command::Conform(command) => command.run(&shared),
         Command::Bench(command) => command.run(&shared),
+        Command::Qualify(command) => command.run(&shared),
+        Command::Report(command) => command.run(&shared),
         Command::Inspect(command) => command.run(&shared),
         Command::Convert(command) => command.run(&shared),
         Command::Story(command) => command.run(),

@@ -5,7 +5,7 @@
 pub mod shapes;
 pub mod textures;
 
-use wobble_core::asset::{Rgb, Shade};
+use wobble_core::asset::{Binding, Rgb, Shade};
 use wobble_core::math::{Affine, Angle, Fixed, Quat, Rng, Transform, Vec3};
 use wobble_core::picture::{Light, LightKind};
 
@@ -38,6 +38,11 @@ pub const fn grey(level: u8) -> Shade {
 pub fn placed(position: Vec3, degrees: [i32; 3]) -> Affine {
     let rotation = Quat::from_degrees(degrees.map(Fixed::int).into());
     Transform { rotation, ..Transform::at(position) }.to_affine()
+}
+
+/// A semantic with its values.
+pub fn binding(name: &str, values: &[f64]) -> Binding {
+    Binding { name: name.into(), values: values.iter().copied().map(fixed).collect() }
 }
 
 /// A point light.

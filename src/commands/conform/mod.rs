@@ -106,7 +106,7 @@ impl Conform {
         }
         let mut frames = self.cases()?.iter().map(|(_, frames)| frames).sum();
         for file in &self.files {
-            frames += self.frames_of(&*self.footage.open(file, shared.size.unwrap_or_default())?);
+            frames += self.frames_of(&*self.footage.open(file, shared, shared.size.unwrap_or_default())?);
         }
         Ok(frames)
     }

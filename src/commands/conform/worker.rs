@@ -83,7 +83,7 @@ pub fn work(conform: &Conform, shared: &Shared, adapter: Option<Adapter>) -> Res
     }
     for file in &conform.files {
         let (name, size) = (file.display().to_string(), shared.size.unwrap_or_default());
-        let (mut footage, mut shot) = (conform.footage.open(file, size)?, Shot { size, ..Shot::default() });
+        let (mut footage, mut shot) = (conform.footage.open(file, shared, size)?, Shot { size, ..Shot::default() });
         for seed in seeds(conform.frames_of(&*footage)) {
             send(&Event::Drawing { name: name.clone(), seed });
             footage.cue(seed.wrapping_sub(1));
@@ -111,7 +111,9 @@ impl Worker {
                 pixels = difference.pixels;
                 if failed.last().is_none_or(|last| last != name) {
                     failed.push(name.into());
-                    let shrunk = scene.filter(|_| failed.len() <= MOST_SHRUNK).and_then(|scene| {
+                    let scene =
+                        (failed.len() <= MOST_SHRUNK).then(|| scene.cloned().unwrap_or_else(|| Scene::in_view(sample)));
+                    let shrunk = scene.and_then(|scene| {
                         scene.shrunk(&mut self.reference, &mut **renderer, &mut || send(&Event::Busy))
                     });
                     let rerun = rerun::command(std::env::args_os(), &conform.files, name, seed, options);
