@@ -19,8 +19,11 @@ pub struct ImportOptions {
     pub units_per_metre: Fixed,
     /// Treats an OBJ or glTF file as a level: subdivided, welded and freed of T-junctions. A map always is one.
     pub level: bool,
-    /// The longest edge, in metres, that a level keeps.
+    /// The longest edge, in metres, that a level keeps. At 0 it is the level's own `max_edge` key, or else 0.75, or 1.5
+    /// for a large level.
     pub max_edge: Fixed,
+    /// Halves the longest edge, for the player's comfort setting. Collision does not change.
+    pub finer: bool,
     /// Bakes a level's own lights into the parts that have no vertex colours.
     pub bake: bool,
     /// Lights each pixel where a material has a normal, specular or ORM map.
@@ -36,7 +39,8 @@ impl Default for ImportOptions {
         Self {
             units_per_metre: Fixed::int(32),
             level: false,
-            max_edge: Fixed::lit("1.5"),
+            max_edge: Fixed::ZERO,
+            finer: false,
             bake: true,
             per_pixel: false,
             blend: false,

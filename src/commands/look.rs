@@ -54,7 +54,7 @@ pub struct Import {
     /// Treat an OBJ or glTF file as a level: subdivide it, weld it and bake its lights
     #[arg(long)]
     level: bool,
-    /// The longest edge that a level keeps [default: 1]
+    /// The longest edge that a level keeps [default: 0.75, or 1.5 in a large level]
     #[arg(long, value_name = "METRES", value_parser = positive)]
     max_edge: Option<Fixed>,
     /// Leave a level's lights unbaked

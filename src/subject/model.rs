@@ -81,7 +81,13 @@ impl ShownModel {
             self.pose.set(model, Some(Playback { time, looping: time.wide() != duration, ..start }), None);
         }
         let mut appearance = Appearance { pose: Some(&self.pose), ..Appearance::default() };
+        let placed = model.nodes.iter().zip(&self.pose.nodes).filter_map(|(node, map)| {
+            let light = node.light?;
+            Some(Light { position: *map * light.position, direction: map.linear * light.direction, ..light })
+        });
         if let Some(probes) = &model.probes {
+            // The baker took its lights out of the nodes, so these are the live ones.
+            shot.lights.extend(placed);
             for (index, map) in self.pose.nodes.iter().enumerate() {
                 if model.nodes[index].parts.iter().any(|part| !part.baked) {
                     appearance.surroundings = probes.sample(map.translation);
@@ -91,10 +97,6 @@ impl ShownModel {
             return;
         }
         if self.needs_light {
-            let placed = model.nodes.iter().zip(&self.pose.nodes).filter_map(|(node, map)| {
-                let light = node.light?;
-                Some(Light { position: *map * light.position, direction: map.linear * light.direction, ..light })
-            });
             shot.lights.extend(placed);
             let has_own = !shot.lights.is_empty();
             expose(&mut shot.lights);

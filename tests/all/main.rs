@@ -1,5 +1,6 @@
 //! The program, run as users run it.
 
+mod levels;
 mod models;
 mod packs;
 mod story;

@@ -24,9 +24,6 @@ use crate::import::Progress;
 use crate::level::polygon::area;
 use crate::level::{Log, Point};
 
-/// Above this shade, light is squeezed to fit under 255 and keep its hue.
-const KNEE: f64 = 150.0;
-
 /// What a geometry is to the baker. A geometry that is anything to it belongs to only one part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Role {
@@ -66,14 +63,14 @@ pub(crate) fn bake(model: &mut Model, roles: &[Role], rig: Rig, log: &Log, progr
     };
     probes::light(&mut grid, &places, &stage, &lights, surface(false) > surface(true), &meter);
     model.probes = Some(grid);
-    store(model, &stage.tiles, &lights);
+    store(model, &stage, &lights);
 }
 
 /// Writes the light into the vertices, splitting those whose triangles differ in it.
-fn store(model: &mut Model, tiles: &[Tile], lights: &Lights) {
+fn store(model: &mut Model, stage: &Stage, lights: &Lights) {
     let mut baked = vec![false; model.geometry.len()];
     let mut lights = lights.iter();
-    for run in tiles.chunk_by(|a, b| a.source.0 == b.source.0) {
+    for run in stage.tiles.chunk_by(|a, b| a.source.0 == b.source.0) {
         let lit = run.iter().zip(lights.by_ref().take(run.len()).collect::<Vec<_>>());
         let (index, role) = (run[0].source.0, run[0].role);
         if !role.receives {
@@ -85,7 +82,7 @@ fn store(model: &mut Model, tiles: &[Tile], lights: &Lights) {
         for (tile, light) in lit {
             for (corner, &light) in tile.order.into_iter().zip(light) {
                 let vertex = &mut geometry.triangles[tile.source.1][corner];
-                let shade = Shade(shade(light, false).0.map(|channel| channel.max(role.minimum)));
+                let shade = Shade(stage.rig.expose(light).0.map(|channel| channel.max(role.minimum)));
                 *vertex = *known.entry((*vertex, shade)).or_insert_with(|| {
                     geometry.vertices.push(Vertex { shade, ..old[*vertex as usize] });
                     geometry.vertices.len() as u32 - 1
@@ -98,13 +95,6 @@ fn store(model: &mut Model, tiles: &[Tile], lights: &Lights) {
         .iter_mut()
         .flat_map(|node| &mut node.parts)
         .for_each(|part| part.baked |= baked[part.geometry as usize]);
-}
-
-/// The shade for an amount of light, which is squeezed unless it already `fits`.
-fn shade(light: Point, fits: bool) -> Shade {
-    let (excess, room) = (light.largest() - KNEE, 255.0 - KNEE);
-    let scale = if excess > 0.0 && !fits { (KNEE + room * excess / (excess + room)) / light.largest() } else { 1.0 };
-    Shade((light * scale).0.map(|channel| channel.round() as u8))
 }
 
 /// Spreads work over the threads, and reports from the calling one.

@@ -2,16 +2,17 @@
 
 use std::collections::VecDeque;
 
+use wobble_core::asset::Shade;
 use wobble_core::model::{Probe, Probes};
 
+use super::Meter;
 use super::stage::{End, Stage};
 use super::surfaces::Lights;
-use super::{Meter, shade};
 use crate::level::rays::sphere;
 use crate::level::{Point, bounds, fixed};
 
 /// Probes are a metre apart, or further where that would make more than this many.
-const MAX_PROBES: f64 = 200_000.0;
+const MAX_PROBES: f64 = 400_000.0;
 const RAYS: usize = 16;
 /// Metres of air over the highest surface that get probes too.
 const HEADROOM: f64 = 2.0;
@@ -64,13 +65,13 @@ pub(super) fn light(grid: &mut Probes, places: &[Point], stage: &Stage, lights: 
         // The void around a sealed level sees only backs.
         let void = nearness == 0.0 && (painted || backs > 0);
         let light = || match painted {
-            true => seen / nearness,
+            true => Shade((seen / nearness).0.map(|channel| channel.round() as u8)),
             false => {
                 let direct = stage.direct(&stage.lamps_near(&bounds(&[place])), place, None);
-                direct + stage.rig.ambient * 0.8 + indirect / RAYS as f64
+                stage.rig.expose(direct + stage.rig.ambient * 0.8 + indirect / RAYS as f64)
             }
         };
-        (nearest.1 && !void).then(|| Probe { shade: shade(light(), painted), buried: false })
+        (nearest.1 && !void).then(|| Probe { shade: light(), buried: false })
     };
     grid.probes = spread(meter.map(places, measure), grid.counts.map(usize::from));
 }

@@ -1,16 +1,19 @@
 //! The lights of a bake. Light is counted in shade: 128 shows a surface in its own colour.
 
+use wobble_core::asset::Shade;
 use wobble_core::math::{Affine, Angle};
 use wobble_core::picture::{Light, LightKind};
 
 use crate::level::{Keys, Point};
 
 /// The shade that one unit of a Quake light's brightness gives.
-pub(crate) const QUAKE_SHADE: f64 = 0.7;
+pub(crate) const QUAKE_SHADE: f64 = 0.8;
+/// The shade above which light is squeezed.
+const KNEE: f64 = 170.0;
 /// Metres from which a sun shines: beyond any level.
 const FAR: f64 = 1e5;
 /// Ambient light where a level names none, so that unlit corners are dim and not black.
-const GLOOM: f64 = 20.0;
+const GLOOM: f64 = 28.0;
 /// The light of an open sky where a level names none.
 const DUSK: Point = Point([62.0, 68.0, 82.0]);
 /// For a level with no lights of its own: the ambient light, the sky's and the sun's.
@@ -132,6 +135,8 @@ pub(crate) struct Rig {
     pub bounce: f64,
     /// The strength of ambient occlusion.
     pub occlusion: f64,
+    /// Above 1, it lifts the shadows and leaves neutral light as it is.
+    pub gamma: f64,
     /// Whether the level chose its own ambient or sky light.
     pub deliberate: bool,
 }
@@ -142,8 +147,9 @@ impl Rig {
         ["minlight", "sunlight", "sunlight2", "sunlight3"].iter().any(|key| keys.text(key).is_some())
     }
 
-    /// `lamps` with the sun, sky and ambient light that `keys` ask for. `more` says that other lights shine in play.
-    pub fn new(keys: Keys, mut lamps: Vec<Lamp>, more: bool) -> Self {
+    /// `lamps` with the sun, sky and ambient light that `keys` ask for, and `gamma` unless they name one.
+    /// `more` says that other lights shine in play.
+    pub fn new(keys: Keys, mut lamps: Vec<Lamp>, gamma: f64, more: bool) -> Self {
         let light = |key: &str| {
             let colour = keys.colour(&format!("{key}_color")).unwrap_or(Point::ONE);
             keys.number(key).map(|brightness| colour * (brightness.max(0.0) * QUAKE_SHADE))
@@ -157,6 +163,7 @@ impl Rig {
             ambient: ambient.unwrap_or(Point::ONE * GLOOM),
             bounce: keys.number("bounce").unwrap_or(1.0).clamp(0.0, 4.0),
             occlusion: keys.number("dirt").unwrap_or(1.0).clamp(0.0, 1.0),
+            gamma: keys.number("gamma").unwrap_or(gamma).clamp(0.25, 4.0),
             lamps,
             deliberate,
         };
@@ -166,10 +173,18 @@ impl Rig {
         rig
     }
 
+    /// The shade that shows an amount of light. The brightest light is squeezed to fit under 255 and keep its hue.
+    pub fn expose(&self, light: Point) -> Shade {
+        let lifted = 128.0 * libm::pow(light.largest() / 128.0, 1.0 / self.gamma);
+        let (excess, room) = ((lifted - KNEE).max(0.0), 255.0 - KNEE);
+        let brightest = lifted.min(KNEE) + room * excess / (excess + room);
+        Shade((light * (brightest / light.largest().max(1e-9))).0.map(|channel| channel.round() as u8))
+    }
+
     /// Lights everything evenly, with a little sun where the sky is open.
     pub fn add_daylight(&mut self) {
         let [ambient, sky, sun] = DAY;
-        (self.ambient, self.sky[0]) = (ambient, sky);
+        (self.ambient, self.sky[0], self.gamma) = (ambient, sky, 1.0);
         self.lamps.push(Lamp::sun(heading(SUN_ANGLES), sun, 0.3));
     }
 }

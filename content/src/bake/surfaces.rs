@@ -116,8 +116,8 @@ fn patches(stage: &Stage, mut samples: Vec<Sample>) -> Vec<Vec<Sample>> {
             sets.join(0, index);
             continue;
         }
-        for other in 0..index.min(16) {
-            if sets.find(other) != sets.find(index) && joined(sample, &samples[other]) {
+        for (other, earlier) in samples[..index.min(16)].iter().enumerate() {
+            if sets.find(other) != sets.find(index) && joined(sample, earlier) {
                 sets.join(other, index);
             }
         }

@@ -32,11 +32,11 @@ fn lamp(keys: &str) -> String {
 
 #[test]
 fn a_lamp_fades_as_in_quake_and_leaves_no_corner_black() {
-    let plain = "_minlight=0;_bounce=0;_dirt=0";
-    // 96 units below a light of 300, 204 is left; each unit is 0.7 of shade.
-    assert!(floor_at(&baked(plain, &room("wall"), &lamp("")), 0, 0).abs_diff(143) <= 2);
-    assert!(floor_at(&baked(plain, &room("wall"), &lamp("wait=2")), 0, 0).abs_diff(76) <= 2);
-    assert!(floor_at(&baked(plain, &room("wall"), &lamp("light=50;delay=2")), 0, 0).abs_diff(62) <= 2);
+    let plain = "_minlight=0;_bounce=0;_dirt=0;_gamma=1";
+    // 96 units below a light of 300, 204 is left; each unit is 0.8 of shade.
+    assert!(floor_at(&baked(plain, &room("wall"), &lamp("")), 0, 0).abs_diff(163) <= 2);
+    assert!(floor_at(&baked(plain, &room("wall"), &lamp("wait=2")), 0, 0).abs_diff(86) <= 2);
+    assert!(floor_at(&baked(plain, &room("wall"), &lamp("light=50;delay=2")), 0, 0).abs_diff(71) <= 2);
     assert_eq!(range(&baked(plain, &room("wall"), &lamp("_color=0 128 255")), |_| true), (0, 0));
     assert!(range(&baked("_minlight=0", &room("wall"), &lamp("")), |_| true).0 > 30);
 }
@@ -53,10 +53,13 @@ fn no_light_passes_a_thin_wall_to_vertices_or_probes() {
 
 #[test]
 fn the_sun_shines_through_the_sky_and_casts_shadows() {
-    let (sun, roof) = ("_sunlight=200;_sun_mangle=0 -90 0;_sunlight2=0", cuboid([0, -128, 64], [128, 128, 72], "wall"));
+    let (sun, roof) = (
+        "_sunlight=200;_sun_mangle=0 -90 0;_sunlight2=0;_minlight=0;_gamma=1",
+        cuboid([0, -128, 64], [128, 128, 72], "wall"),
+    );
     let model = baked(sun, &(room("sky") + &roof), "");
     assert!(floor_at(&model, -2, 0) > 100 && floor_at(&model, 2, 0) < 35);
-    assert!(range(&baked(sun, &room("wall"), ""), |_| true).1 <= 20);
+    assert!(range(&baked(sun, &room("wall"), ""), |_| true).1 == 0);
 }
 
 #[test]
@@ -66,7 +69,7 @@ fn a_spot_lights_only_its_cone() {
         &room("wall"),
         &(lamp("target=it") + &entity("info_null", "targetname=it;origin=64 0 0", "")),
     );
-    assert!(floor_at(&model, 2, 0) > 90 && floor_at(&model, -1, 0) < 10);
+    assert!(floor_at(&model, 2, 0) > 90 && floor_at(&model, -1, 0) < 20);
 }
 
 #[test]
@@ -79,9 +82,14 @@ fn a_level_without_lights_is_bright_with_darker_corners() {
 #[test]
 fn a_light_is_baked_or_live_and_never_both() {
     let dark = range(&baked("_minlight=0", &room("wall"), ""), |_| true);
-    for (keys, live) in
-        [("", false), ("_bake=0", true), ("style=1", true), ("targetname=a", true), ("style=1;_bake=1", false)]
-    {
+    for (keys, live) in [
+        ("", false),
+        ("_bake=0", true),
+        ("style=1", true),
+        ("light.flicker=0.3", true),
+        ("targetname=a", true),
+        ("style=1;_bake=1", false),
+    ] {
         let model = baked("_minlight=0", &room("wall"), &lamp(keys));
         assert_eq!((model.nodes[2].light.is_some(), range(&model, |_| true) == dark), (live, live), "{keys}");
     }
@@ -90,15 +98,16 @@ fn a_light_is_baked_or_live_and_never_both() {
 #[test]
 fn doors_take_probes_and_leave_no_shadow() {
     let slab = cuboid([-64, -64, 32], [64, 64, 40], "wall");
-    let [door, wall] =
-        ["func_door", "func_wall"].map(|class| baked("", &room("wall"), &(entity(class, "", &slab) + &lamp(""))));
+    let [door, wall] = ["func_door", "func_wall"]
+        .map(|class| baked("_gamma=1", &room("wall"), &(entity(class, "", &slab) + &lamp(""))));
     assert_eq!([&door, &wall].map(|model| model.nodes[2].parts[0].baked), [false, true]);
     assert!(floor_at(&door, 0, 0) > 2 * floor_at(&wall, 0, 0));
 }
 
 #[test]
 fn a_models_light_stops_at_a_wall_with_no_thickness() {
-    let obj = "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nf 1 2 3 4\nv 0 0 -9\nv 0 0 9\nv 0 9 9\nv 0 9 -9\nf 5 6 7 8\n";
+    let obj =
+        "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nf 1 2 3 4\nv .2 0 -9\nv .2 0 9\nv .2 9 9\nv .2 9 -9\nf 5 6 7 8\n";
     let mut imported = import_first(&[("a.obj", obj.as_bytes())], &ImportOptions::default()).unwrap();
     imported.model.nodes.push(Node {
         transform: Transform::at(Vec3::int(-1, 2, 0)),
@@ -108,10 +117,14 @@ fn a_models_light_stops_at_a_wall_with_no_thickness() {
     });
     prepare(&mut imported, "a.obj", &ImportOptions::default(), &|_, _, _| {});
     assert_eq!(imported.model.nodes[1].light, None);
-    let beyond =
-        drawn(&imported.model).into_iter().filter(|corners| corners.iter().any(|at| at.position.x > Fixed::ZERO));
+    let beyond = drawn(&imported.model)
+        .into_iter()
+        .filter(|corners| corners.iter().any(|at| at.position.x > Fixed::lit("0.21")));
     assert_eq!(beyond.flatten().map(|vertex| vertex.shade.0[0]).max(), Some(0));
-    assert!(range(&imported.model, |vertex| vertex.position == Vec3::ZERO && vertex.normal.0[1] > 0).1 > 80);
+    assert!(
+        range(&imported.model, |vertex| vertex.position == Vec3::X * Fixed::lit("0.2") && vertex.normal.0[1] > 0).1
+            > 80
+    );
 }
 
 #[test]

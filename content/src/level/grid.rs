@@ -2,8 +2,13 @@
 
 use super::polygon::{Split, area, centre, diameter, edges};
 use super::weld::WELD;
-use super::{Log, Plane, Point};
+use super::{Keys, Log, Plane, Point};
+use crate::import::ImportOptions;
 
+/// The longest edge at which a flashlight is a round spot on a wall 2 m away.
+const FINE_EDGE: f64 = 0.75;
+/// A level that would have more triangles than this with such edges gets longer ones, to keep frames quick.
+const FINE_TRIANGLES: f64 = 60_000.0;
 /// About the most triangles that cutting may make.
 const MAX_TRIANGLES: f64 = 1e6;
 
@@ -25,15 +30,34 @@ impl Grid {
         Self { step: f64::from_bits(widest.to_bits() >> 50 << 50) / units_per_metre, max_edge }
     }
 
+    /// The grid for a level of `polygons` whose own settings are `keys`.
+    pub fn choose<'a>(
+        polygons: impl Iterator<Item = &'a [Point]> + Clone,
+        options: &ImportOptions,
+        keys: Keys,
+        units_per_metre: f64,
+    ) -> Self {
+        let asked =
+            [Some(options.max_edge.to_f64()), keys.number("max_edge")].into_iter().flatten().find(|&edge| edge > 0.0);
+        let max_edge = asked.unwrap_or_else(|| {
+            let small = Self::new(FINE_EDGE, units_per_metre).triangles(polygons.clone()) <= FINE_TRIANGLES;
+            if small { FINE_EDGE } else { 2.0 * FINE_EDGE }
+        });
+        Self::new(if options.finer { max_edge / 2.0 } else { max_edge }, units_per_metre)
+            .within_limit(polygons, keys.log)
+    }
+
+    /// About how many triangles cutting makes of `polygons`.
+    fn triangles<'a>(&self, polygons: impl Iterator<Item = &'a [Point]>) -> f64 {
+        let outline = |corners| edges(corners).map(|(a, b): (Point, Point)| (b - a).length()).sum::<f64>();
+        let count = |corners| (2.0 * area(corners) / self.step + outline(corners) / 2.0) / self.step;
+        polygons.filter(|corners| !self.fits(corners)).map(count).sum()
+    }
+
     /// This grid, doubled with a warning if `polygons` would come to more than about [`MAX_TRIANGLES`].
-    pub fn within_limit<'a>(self, polygons: impl Iterator<Item = &'a [Point]>, log: &Log) -> Self {
-        let (mut surface, mut outline) = (0.0, 0.0);
-        for corners in polygons.filter(|corners| !self.fits(corners)) {
-            surface += area(corners);
-            outline += edges(corners).map(|(a, b)| (b - a).length()).sum::<f64>();
-        }
+    pub fn within_limit<'a>(self, polygons: impl Iterator<Item = &'a [Point]> + Clone, log: &Log) -> Self {
         let mut grid = self;
-        while 2.0 * surface / (grid.step * grid.step) + outline / grid.step > MAX_TRIANGLES {
+        while grid.triangles(polygons.clone()) > MAX_TRIANGLES {
             grid = grid.scaled(2.0);
         }
         if grid.step > self.step {

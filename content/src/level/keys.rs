@@ -5,6 +5,9 @@ use std::cell::RefCell;
 use super::Point;
 use crate::Error;
 
+/// Components that move an object or take it away, so that light baked into it, or its shadow, would be left behind.
+const MOVERS: [&str; 8] = ["door", "mover", "body", "character", "actor", "player", "item", "prefab"];
+
 /// The warnings about one file.
 pub(crate) struct Log<'a> {
     pub file: &'a str,
@@ -17,7 +20,11 @@ impl<'a> Log<'a> {
     }
 
     pub fn warn(&self, line: Option<usize>, message: impl std::fmt::Display) {
-        self.warnings.borrow_mut().push(Error { line, ..Error::new(self.file, message) });
+        self.add(Error { line, ..Error::new(self.file, message) });
+    }
+
+    pub fn add(&self, warning: Error) {
+        self.warnings.borrow_mut().push(warning);
     }
 
     /// The warnings in the file's order, each once.
@@ -47,6 +54,12 @@ impl<'a> Keys<'a> {
     /// The class of a map's entity, in lower case.
     pub fn class(&self) -> String {
         self.text("classname").unwrap_or_default().to_lowercase()
+    }
+
+    /// Whether the keys give a component that moves the object, or that drives its light.
+    pub fn is_lively(&self) -> bool {
+        let component = |key: &'a str| key.split('.').next().unwrap_or(key);
+        self.pairs.iter().any(|(key, _)| key.starts_with("light.") || MOVERS.contains(&component(key)))
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wobble_core::asset::{Define, Geometry};
+use wobble_core::asset::{Define, Geometry, Shade};
 use wobble_core::math::{Affine, Transform, Vec3};
 use wobble_core::model::{Model, Node, Part, Surface};
 
@@ -11,21 +11,32 @@ use crate::bake::{Lamp, Rig, Role, bake};
 use crate::import::{ImportOptions, Imported, Progress};
 use crate::surface::{add_tangents, direction};
 
-/// Components that make an object move, so that light baked into it, or its shadow, would be left behind.
-const MOVERS: [&str; 9] = ["door", "platform", "mover", "body", "character", "actor", "player", "item", "pickup"];
-
 /// Subdivides, welds and bakes the model of `imported`, which came from `file`.
 pub(crate) fn prepare(imported: &mut Imported, file: &str, options: &ImportOptions, progress: Progress) {
     let (model, log) = (&mut imported.model, Log::new(file));
     progress("Subdividing", 0, 1);
     let habits = habits(model, &log);
-    let rig = options.bake.then(|| take_lights(model, &habits, &log));
-    let roles = subdivide(model, &habits, options, &log);
+    let is_root = |node: &&Node| {
+        let keys = Keys { pairs: &node.properties, line: None, log: &log };
+        Rig::is_set_by(&keys) || keys.text("max_edge").is_some()
+    };
+    let settings: Vec<_> = model.nodes.iter().filter(is_root).flat_map(|node| node.properties.clone()).collect();
+    let settings = Keys { pairs: &settings, line: None, log: &log };
+    forget_blank_colours(model);
+    let rig = options.bake.then(|| take_lights(model, &habits, settings));
+    let roles = subdivide(model, &habits, options, settings);
     progress("Subdividing", 1, 1);
     if let Some(rig) = rig {
         bake(model, &roles, rig, &log, progress);
     }
     imported.warnings.extend(log.finish());
+}
+
+/// Exporters write a colour attribute that was never painted as pure white, which is no artist's light.
+fn forget_blank_colours(model: &mut Model) {
+    if model.geometry.iter().flat_map(|geometry| &geometry.vertices).all(|vertex| vertex.shade == Shade::NEUTRAL) {
+        model.nodes.iter_mut().flat_map(|node| &mut node.parts).for_each(|part| part.baked = false);
+    }
 }
 
 /// How free a node must stay. Each is freer than the last.
@@ -42,15 +53,16 @@ enum Habit {
 fn habits(model: &Model, log: &Log) -> Vec<Habit> {
     let mut habits = vec![Habit::Scenery; model.nodes.len()];
     let joints = model.skins.iter().flat_map(|skin| &skin.joints).map(|&(node, _)| node);
-    for node in joints {
+    let animated = model.clips.iter().flat_map(|clip| &clip.channels).map(|channel| channel.node);
+    for node in joints.chain(animated) {
         habits[node as usize] = Habit::Moving;
     }
     for (index, node) in model.nodes.iter().enumerate() {
-        let moves = |(key, _): &(String, String)| MOVERS.contains(&key.split('.').next().unwrap_or(key));
-        let own = match (Keys { pairs: &node.properties, line: None, log }).switch("bake") {
+        let keys = Keys { pairs: &node.properties, line: None, log };
+        let own = match keys.switch("bake") {
             _ if node.skin.is_some() => Habit::Moving,
             Some(false) => Habit::Moving,
-            None if node.properties.iter().any(moves) => Habit::Moving,
+            None if keys.is_lively() => Habit::Moving,
             None if !node.properties.is_empty() => Habit::Marked,
             _ => Habit::Scenery,
         };
@@ -60,19 +72,16 @@ fn habits(model: &Model, log: &Log) -> Vec<Habit> {
 }
 
 /// Takes the lights that stay still out of their nodes, so that they shine only through the bake.
-fn take_lights(model: &mut Model, habits: &[Habit], log: &Log) -> Rig {
+fn take_lights(model: &mut Model, habits: &[Habit], settings: Keys) -> Rig {
     let mut lamps = Vec::new();
     for ((map, node), &habit) in model.rest_transforms().iter().zip(&mut model.nodes).zip(habits) {
-        let flickers = node.properties.iter().any(|(key, _)| key.contains("flicker"));
-        lamps.extend(node.light.take_if(|_| habit != Habit::Moving && !flickers).map(|light| Lamp::of(&light, map)));
+        lamps.extend(node.light.take_if(|_| habit != Habit::Moving).map(|light| Lamp::of(&light, map)));
     }
-    let keys = model.nodes.iter().map(|node| Keys { pairs: &node.properties, line: None, log });
-    let settings = keys.into_iter().find(Rig::is_set_by).unwrap_or(Keys { pairs: &[], line: None, log });
-    Rig::new(settings, lamps, model.nodes.iter().any(|node| node.light.is_some()))
+    Rig::new(settings, lamps, 1.0, model.nodes.iter().any(|node| node.light.is_some()))
 }
 
 /// Replaces the model's geometry, and returns what each new geometry is to the baker.
-fn subdivide(model: &mut Model, habits: &[Habit], options: &ImportOptions, log: &Log) -> Vec<Role> {
+fn subdivide(model: &mut Model, habits: &[Habit], options: &ImportOptions, settings: Keys) -> Vec<Role> {
     let (maps, old) = (model.rest_transforms(), std::mem::take(&mut model.geometry));
     // The scenery's soup is under `None`, and every other node has its own. Each has its parts, with their nodes.
     let mut soups = BTreeMap::<Option<usize>, (Soup, Vec<(usize, Part)>)>::new();
@@ -89,6 +98,7 @@ fn subdivide(model: &mut Model, habits: &[Habit], options: &ImportOptions, log: 
             let geometry = placed(&old[part.geometry as usize], &map);
             if part.surface.is_drawn() && !geometry.skinned {
                 let (soup, parts) = soups.entry((!scenery).then_some(index)).or_default();
+                soup.crossing = true;
                 add_triangles(soup, parts.len(), &geometry);
                 parts.push((index, Part { surface: Surface::Decoration, ..part }));
                 if part.surface == Surface::Decoration {
@@ -100,13 +110,14 @@ fn subdivide(model: &mut Model, habits: &[Habit], options: &ImportOptions, log: 
             model.nodes[index].parts.push(part);
         }
     }
-    let grid = Grid::new(options.max_edge.to_f64(), 1.0);
-    let grid = grid.within_limit(soups.values().flat_map(|(soup, _)| soup.polygons()), log);
+    let grid = Grid::choose(soups.values().flat_map(|(soup, _)| soup.polygons()), options, settings, 1.0);
     for (node, (soup, parts)) in soups {
         let stretch =
             |node: usize| (0..3).map(|axis| maps[node].linear.column(axis).length().to_f64()).fold(0.0, f64::max);
         let grid = match node {
-            Some(node) => grid.scaled(1.0 / stretch(node).clamp(1e-3, 16.0)).within_limit(soup.polygons(), log),
+            Some(node) => {
+                grid.scaled(1.0 / stretch(node).clamp(1e-3, 16.0)).within_limit(soup.polygons(), settings.log)
+            }
             None => grid,
         };
         for (mut geometry, (node, mut part)) in soup.triangulate(Some(grid)).into_iter().zip(parts) {

@@ -3,6 +3,7 @@
 
 mod face;
 mod grid;
+mod imprint;
 mod join;
 mod keys;
 mod meshes;

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use wobble_core::asset::{Geometry, Vertex};
 
+use super::imprint::Walls;
 use super::join::{Ring, join};
 use super::polygon::area;
 use super::weld::{Corners, Junctions, WELD};
@@ -15,6 +16,8 @@ use crate::surface::direction;
 pub(crate) struct Soup {
     faces: Vec<Face>,
     polygons: Vec<(usize, Vec<Point>)>,
+    /// Whether polygons may pass through or end on one another, as they do in a model but not in a map.
+    pub crossing: bool,
 }
 
 impl Soup {
@@ -25,7 +28,7 @@ impl Soup {
     }
 
     /// Every polygon's corners.
-    pub fn polygons(&self) -> impl Iterator<Item = &[Point]> {
+    pub fn polygons(&self) -> impl Iterator<Item = &[Point]> + Clone {
         self.polygons.iter().map(|(_, corners)| corners.as_slice())
     }
 
@@ -44,6 +47,8 @@ impl Soup {
     }
 
     fn subdivide(&self, rings: Vec<Ring>, grid: &Grid, corners: &mut Corners) -> Vec<Ring> {
+        let crossing = rings.iter().filter(|_| self.crossing);
+        let walls = Walls::new(crossing.map(|ring| (self.faces[ring.face].plane, corners.of(&ring.corners))));
         let mut pieces = Vec::new();
         for Ring { face, corners: ring } in rings {
             grid.cut(corners.of(&ring), self.faces[face].plane.normal, &mut |piece| {
@@ -54,7 +59,13 @@ impl Soup {
         // Whole squares are restored first, so that their halves do not pair off across the grid's lines.
         let fit = |a: &[Point], b: &[Point]| grid.fits(&[a, b].concat());
         let squares = join(pieces, &self.faces, corners, |a, b| grid.cell(a) == grid.cell(b) && fit(a, b));
-        join(squares, &self.faces, corners, fit)
+        let mut rings = Vec::new();
+        for Ring { face, corners: ring } in join(squares, &self.faces, corners, fit) {
+            let parts = walls.divide(corners.of(&ring), self.faces[face].plane.normal);
+            let parts = parts.iter().map(|part| Ring { face, corners: corners.weld(part) });
+            rings.extend(parts.filter(|ring| ring.corners.len() >= 3));
+        }
+        rings
     }
 
     fn assemble(&self, rings: &[Ring], corners: &Corners) -> Vec<Geometry> {

@@ -55,7 +55,7 @@ pub fn open_edges(triangles: &[[Vertex; 3]]) -> Vec<(Vec3, Vec3)> {
 }
 
 fn unbaked() -> ImportOptions {
-    ImportOptions { level: true, bake: false, ..ImportOptions::default() }
+    ImportOptions { level: true, bake: false, max_edge: Fixed::lit("1.5"), ..ImportOptions::default() }
 }
 
 fn level(obj: &str) -> Model {
@@ -78,6 +78,17 @@ fn a_floor_becomes_whole_squares_with_its_uvs_and_keeps_a_coarse_hull() {
     assert_eq!(drawn(&model).len(), 2 * 8 * 6);
     assert!(drawn(&model).iter().flatten().all(|vertex| vertex.uv == [vertex.position.x, vertex.position.z]));
     assert_eq!(triangles(&model, |part| part.surface.collides()).len(), 2);
+}
+
+#[test]
+fn the_edge_follows_the_levels_size_and_the_comfort_setting() {
+    let count = |side: f64, finer| {
+        let mut obj = String::new();
+        floor(&mut obj, [0.0, 0.0, side, side]);
+        let options = ImportOptions { max_edge: Fixed::ZERO, finer, ..unbaked() };
+        drawn(&import_first(&[("a.obj", obj.as_bytes())], &options).unwrap().model).len() as f64 / (side * side)
+    };
+    assert_eq!([count(4.0, false), count(4.0, true), count(96.0, false)], [8.0, 32.0, 2.0]);
 }
 
 #[test]

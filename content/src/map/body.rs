@@ -1,7 +1,7 @@
 //! Turns the brushes of one node into what is drawn and what is collided with.
 
 use rustc_hash::FxHashMap;
-use wobble_core::asset::{Geometry, Vertex};
+use wobble_core::asset::{Define, Geometry, Vertex};
 use wobble_core::model::{Part, Surface};
 
 use super::hidden::Remains;
@@ -10,6 +10,7 @@ use super::textures::Library;
 use crate::Result;
 use crate::bake::{QUAKE_SHADE, Role};
 use crate::level::{Face, Grid, Keys, Plane, Point, Soup};
+use crate::surface::add_tangents;
 
 /// The parts that stop bodies, by their number in the hull. Their materials have these names.
 const HULLS: [(&str, Surface); 3] = [("solid", Surface::Clip), ("clip", Surface::Clip), ("sky", Surface::Sky)];
@@ -28,9 +29,11 @@ impl Treatment {
     pub fn new(keys: &Keys, index: usize, in_world: bool) -> Self {
         let class = keys.class();
         let scenery = matches!(class.as_str(), "func_wall" | "func_illusionary" | "func_static" | "static");
-        let receives = in_world || keys.switch("bake").unwrap_or(scenery);
+        let receives = in_world || keys.switch("bake").unwrap_or(scenery && !keys.is_lively());
         // What has a name may be hidden in play, and its shadow would stay.
-        let casts = keys.switch("shadow").unwrap_or(in_world || receives && keys.text("targetname").is_none());
+        let casts = keys
+            .switch("shadow")
+            .unwrap_or(in_world || receives && keys.text("targetname").or(keys.text("name")).is_none());
         let minimum = keys.number("minlight").filter(|_| class != "worldspawn").unwrap_or(0.0) * QUAKE_SHADE;
         let crease = keys.number("phong_angle").or((keys.switch("phong") == Some(true)).then_some(89.0));
         let smoothing = crease.map(|degrees| (index, libm::cos(degrees.clamp(0.0, 170.0).to_radians())));
@@ -92,7 +95,10 @@ impl Body {
     pub fn finish(self, grid: Grid, library: &mut Library) -> Vec<(Geometry, Part, Role)> {
         let (drawn, hull) = rayon::join(|| self.drawn.triangulate(Some(grid)), || self.hull.triangulate(None));
         let mut parts = Vec::new();
-        for (geometry, &(material, role, unlit)) in drawn.into_iter().zip(&self.looks) {
+        for (mut geometry, &(material, role, unlit)) in drawn.into_iter().zip(&self.looks) {
+            if library.materials[material as usize].1.defines.has(Define::NormalMap) {
+                add_tangents(&mut geometry);
+            }
             parts.push((geometry, Part { material, surface: Surface::Decoration, baked: unlit, geometry: 0 }, role));
         }
         for (geometry, (name, surface)) in

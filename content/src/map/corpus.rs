@@ -9,7 +9,7 @@ use wobble_core::model::Part;
 use crate::files::{Files, Folder};
 use crate::import::{ImportOptions, Imported, import};
 use crate::level::rays::Rays;
-use crate::level::tests::{drawn, longest_edge, points, triangles};
+use crate::level::tests::{drawn, longest_edge, open_edges, points, triangles};
 use crate::level::{Plane, Point, polygon};
 
 fn corpus() -> Option<Folder> {
@@ -29,7 +29,7 @@ fn every_map_has_the_expected_facts_and_textures() {
     let maps: Vec<_> = files.iter().filter(|(_, facts)| facts["kind"] == "map").collect();
     assert!(!maps.is_empty());
     for (path, expected) in maps {
-        let Imported { model, facts, warnings, .. } = read(&corpus, path);
+        let Imported { mut model, facts, warnings, .. } = read(&corpus, path);
         assert_eq!((facts.entities, facts.brushes), (expected["entities"].as_u64(), expected["brushes"].as_u64()));
         assert!(
             facts.triangles.abs_diff(expected["approx_triangles"].as_u64().unwrap()) <= facts.triangles / 100,
@@ -37,6 +37,13 @@ fn every_map_has_the_expected_facts_and_textures() {
         );
         assert_eq!(warnings, [], "{path}");
         assert!(longest_edge(&drawn(&model)) <= 1.5, "{path}");
+        model.nodes.truncate(1);
+        let walls = |part: &Part| part.surface.collides() && model.materials[part.material as usize].0 != "clip";
+        let hull = triangles(&model, walls);
+        assert_eq!(open_edges(&hull), [], "{path}");
+        // A surface that only faces inward encloses a negative volume.
+        let volume: f64 = hull.iter().map(points).map(|[a, b, c]| a.dot(b.cross(c))).sum();
+        assert_eq!(volume < 0.0, path.contains("/lq"), "{path}");
     }
 }
 

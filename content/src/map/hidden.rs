@@ -7,7 +7,10 @@ use super::brush::{Facet, Solid};
 use super::special::Content;
 use crate::level::polygon::{Split, centre};
 use crate::level::rays::{Rays, dome, sphere, tilt};
-use crate::level::{Point, SLACK, Sets, fixed};
+use crate::level::{Plane, Point, SLACK, Sets, bounds, fixed};
+
+/// The most brushes that carve one polygon before it is halved.
+const CROWD: usize = 32;
 
 /// What is left of one side of a brush.
 pub(super) struct Remains<'a> {
@@ -25,20 +28,40 @@ pub(super) fn exposed<'a>(solids: &'a [Solid<'a>]) -> Vec<Remains<'a>> {
         near.retain(|&other| other != index && solids[other].content.hides(solid.content));
         near.sort_unstable();
         solid.facets.iter().map(move |facet| {
-            let reach = crate::level::bounds(&facet.corners).grown(fixed(2.0 * SLACK));
-            let mut pieces = vec![facet.corners.clone()];
-            for &other in near.iter().filter(|&&other| solids[other].bounds.touches(&reach)) {
-                // Of two sides in one plane, the one that shows more stays, or else the later.
-                let beats = |theirs: &Facet| {
-                    solids[other].content != solid.content || (theirs.finish, other) > (facet.finish, index)
-                };
-                let outside = |piece: Vec<Point>| carve(&piece, facet, &solids[other], beats).unwrap_or(vec![piece]);
-                pieces = pieces.into_iter().flat_map(outside).collect();
-            }
+            let mut pieces = Vec::new();
+            divide(facet.corners.clone(), &near, solids, &mut |corners, near| {
+                let mut left = vec![corners];
+                for &other in near {
+                    // Of two sides in one plane, the one that shows more stays, or else the later.
+                    let beats = |theirs: &Facet| {
+                        solids[other].content != solid.content || (theirs.finish, other) > (facet.finish, index)
+                    };
+                    let outside =
+                        |piece: Vec<Point>| carve(&piece, facet, &solids[other], beats).unwrap_or(vec![piece]);
+                    left = left.into_iter().flat_map(outside).collect();
+                }
+                pieces.append(&mut left);
+            });
             Remains { solid, facet, pieces }
         })
     };
     solids.par_iter().enumerate().flat_map_iter(sides).filter(|remains| !remains.pieces.is_empty()).collect()
+}
+
+/// Halves a polygon along whole metres until few of the `near` solids touch each part, so that a floor under thousands
+/// of brushes is not carved whole by each of them.
+fn divide(corners: Vec<Point>, near: &[usize], solids: &[Solid], part: &mut impl FnMut(Vec<Point>, &[usize])) {
+    let reach = bounds(&corners).grown(fixed(2.0 * SLACK));
+    let near: Vec<_> = near.iter().copied().filter(|&other| solids[other].bounds.touches(&reach)).collect();
+    let axis = Point::from(reach.half_size()).main_axis();
+    let knife = Plane { normal: Point::axis(axis), distance: reach.centre()[axis].round().into() };
+    match (near.len() > CROWD && reach.half_size()[axis].floor() >= 1).then(|| knife.split(&corners, SLACK)) {
+        Some(Split::Across { front, back }) => {
+            divide(back, &near, solids, part);
+            divide(front, &near, solids, part);
+        }
+        _ => part(corners, &near),
+    }
 }
 
 /// The parts of `piece` outside `solid`, or `None` if it hides none of it.

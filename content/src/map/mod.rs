@@ -34,6 +34,8 @@ use crate::level::polygon::centre;
 use crate::level::{Grid, Keys, Log, Point};
 use crate::{Error, Result, fit};
 
+/// Quake's textures and lights were made for a screen that lifted their shadows about this much.
+const GAMMA: f64 = 1.5;
 /// The largest piece of a glowing surface that one lamp stands for, in metres across.
 const GLOW_SPACING: f64 = 6.0;
 
@@ -67,8 +69,7 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions, progr
     let bodies = map.shape_brush_entities(&inhabitants)?;
     progress("Building brushes", 1, 2);
     let Map { mut model, mut library, mut facts, lamps, .. } = map;
-    let grid = Grid::new(options.max_edge.to_f64(), units_per_metre);
-    let grid = grid.within_limit(bodies.iter().flat_map(|(_, body)| body.drawn.polygons()), &log);
+    let grid = Grid::choose(bodies.iter().flat_map(|(_, body)| body.drawn.polygons()), options, world, units_per_metre);
     let mut roles = Vec::new();
     for (node, body) in bodies {
         for (geometry, part, role) in body.finish(grid, &mut library) {
@@ -81,7 +82,7 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions, progr
     (model.materials, model.textures) = (library.materials, library.textures.textures);
     progress("Building brushes", 2, 2);
     if options.bake {
-        let rig = Rig::new(world, lamps, model.nodes.iter().any(|node| node.light.is_some()));
+        let rig = Rig::new(world, lamps, GAMMA, model.nodes.iter().any(|node| node.light.is_some()));
         bake(&mut model, &roles, rig, &log, progress);
     }
     facts.entities = Some(entities.len() as u64);

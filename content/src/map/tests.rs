@@ -55,7 +55,7 @@ pub fn read_with(map: &str, more: &[(&str, &[u8])], options: &ImportOptions) -> 
 }
 
 fn read(map: &str) -> Result<Imported> {
-    read_with(map, &[], &ImportOptions { bake: false, ..ImportOptions::default() })
+    read_with(map, &[], &ImportOptions { bake: false, max_edge: Fixed::lit("1.5"), ..ImportOptions::default() })
 }
 
 fn world(brushes: &str, others: &str) -> Model {
@@ -76,6 +76,14 @@ fn a_sealed_room_keeps_only_its_inside_in_whole_squares() {
     assert_eq!((drawn(&model).len(), surface(&drawn(&model))), (2 * 256, 256.0));
     assert_eq!(open_edges(&drawn(&model)), []);
     assert_eq!(triangles(&model, |part| part.surface.collides()).len(), 12);
+}
+
+#[test]
+fn a_floor_under_a_crowd_of_brushes_loses_just_their_footprints() {
+    let post = |index: i32| [index % 10 * 24 - 120, index / 10 * 24 - 120];
+    let posts: String = (0..100).map(post).map(|[x, y]| cuboid([x, y, 0], [x + 16, y + 16, 32], "wall")).collect();
+    let triangles = drawn(&world(&(room("wall") + &posts), &start().replace("-100 -100 24", "0 0 99")));
+    assert_eq!((surface(&triangles), open_edges(&triangles)), (256.0 + 100.0 * 2.0, vec![]));
 }
 
 #[test]
@@ -164,6 +172,15 @@ fn the_scale_is_a_setting() {
     let imported = read_with(&map, &[], &options).unwrap();
     assert_eq!(imported.model.bounds().centre(), Vec3::int(4, 1, -2) / 4);
     assert_eq!(imported.facts.bounds, Some([[0.0, 0.0, -64.0], [128.0, 32.0, 0.0]]));
+}
+
+#[test]
+fn a_material_file_beside_a_texture_is_used() {
+    let map = entity("worldspawn", "", &cuboid([0; 3], [32; 3], "wall"));
+    let glowing: [(&str, &[u8]); 1] = [("textures/wall.toml", b"defines = [\"unlit\"]")];
+    let model = read_with(&map, &glowing, &ImportOptions::default()).unwrap().model;
+    assert!([Define::Unlit, Define::DiffuseMap].iter().all(|&define| model.materials[0].1.defines.has(define)));
+    assert!(drawn(&model).concat().iter().all(|vertex| vertex.shade.0 == [128; 3]));
 }
 
 /// An archive with one 8 x 8 texture whose first texel is colour 255 and whose others are colour 1, which is red.

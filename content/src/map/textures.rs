@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
-use wobble_core::asset::{Define, Material, TextureId};
+use wobble_core::asset::{Define, MapSlot, Material, Texture, TextureId};
 use wobble_core::math::Fixed;
 use wobble_core::names;
 
 use super::parse::Side;
-use super::special::liquid;
 use super::wad::{PALETTE_BYTES, Wad};
 use crate::files::{Files, file_name, parent};
 use crate::images::{EXTENSIONS, TextureSet};
 use crate::level::Keys;
+use crate::material::LoadedMaterial;
 use crate::{Error, Result};
 
 /// The folders that may be the game's own, from the map's.
@@ -63,27 +63,49 @@ impl<'a> Library<'a> {
         if let Some(&look) = self.looks.get(&key) {
             return Ok(look);
         }
-        let id = self.texture(side)?;
+        let image = self.find_image(side.texture)?;
+        let id = match &image {
+            Some(reference) => self.textures.load(self.files, self.path, reference)??,
+            None => self.archived(side)?,
+        };
         let mut material = Material::textured(id);
         let name = file_name(&key.0);
-        let unlit = wet && ["lava", "tele"].iter().any(|glowing| liquid(name).unwrap_or(name).contains(glowing));
         if wet {
             material = Material { scroll: DRIFT, ..material.with(Define::TwoSided).with(Define::UvScroll) };
-            material.defines.set(Define::Unlit, unlit);
+            material.defines.set(Define::Unlit, name.contains("lava") || name.contains("tele"));
         }
+        if let Some(reference) = image {
+            material = self.material_beside(&reference, id)?.unwrap_or(material);
+        }
+        let has = |define| material.defines.has(define);
+        let (unlit, blended) = (has(Define::Unlit), has(Define::Additive) || has(Define::Subtractive));
         let texture = self.textures.get(id);
-        let (size, opaque) = ([texture.width(), texture.height()], texture.is_opaque());
+        let (size, opaque) = ([texture.width(), texture.height()], texture.is_opaque() && !blended);
         let look = Look { material: self.materials.len() as u32, size, opaque, unlit };
         self.materials.push((key.0.clone(), material));
         self.looks.insert(key, look);
         Ok(look)
     }
 
-    fn texture(&mut self, side: &Side) -> Result<TextureId> {
-        let (name, log) = (side.texture, self.world.log);
-        if let Some(reference) = self.find_image(name)? {
-            return self.textures.load(self.files, self.path, &reference)?;
+    /// The material in the TOML or XML file that has an image's name. Its diffuse map is the image, unless it names one.
+    fn material_beside(&mut self, reference: &str, image: TextureId) -> Result<Option<Material>> {
+        let found = self.files.find(self.path, reference)?;
+        let stem = found.rsplit_once('.').map_or(found.as_str(), |(stem, _)| stem);
+        let mut paths = ["toml", "xml"].into_iter().map(|extension| format!("{stem}.{extension}"));
+        let Some(path) = paths.find(|path| self.files.exists(path)) else { return Ok(None) };
+        let LoadedMaterial { mut material, textures, warnings } = crate::material::read(self.files, &path)?;
+        warnings.into_iter().for_each(|warning| self.world.log.add(warning));
+        for map in material.maps.iter_mut().flatten() {
+            let (key, texture) = (format!("material {path} {}", map.index()), &textures[map.index()]);
+            *map = self.textures.get_or_make(self.world.log.file, &key, |_| Ok(Texture::clone(texture)))?;
         }
+        let diffuse = material.maps[MapSlot::Diffuse as usize].unwrap_or(image);
+        Ok(Some(material.with_map(MapSlot::Diffuse, diffuse)))
+    }
+
+    /// The texture of a side from a WAD file, or else the stand-in.
+    fn archived(&mut self, side: &Side) -> Result<TextureId> {
+        let (name, log) = (side.texture, self.world.log);
         let lower = file_name(name).to_lowercase();
         let wads = self.wads.get_or_init(|| self.read_wads()).as_ref().map_err(Error::clone)?;
         if let Some((label, wad)) = wads.iter().find(|(_, wad)| wad.names().any(|known| known == lower)) {
