@@ -10,7 +10,11 @@
 
 mod console;
 mod controls;
+mod loading;
 mod profile;
+
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use wobble_core::input::Button as Action;
 use wobble_core::picture::{Shot, Size};
@@ -20,7 +24,7 @@ use wobble_game::{Divergence, Game, Playback};
 use wobble_softraster::SoftOptions;
 
 use crate::audio::Speaker;
-use crate::window::{self, Error, Event, RendererMode, Window};
+use crate::window::{self, Devices, Error, Event, RendererMode, Window};
 use console::Console;
 use controls::Controls;
 use profile::{Profile, Slot};
@@ -65,10 +69,11 @@ pub fn run(game: &mut Game, options: Options) -> Result<Played, Error> {
 
 /// The loop of [`run`], for a program that has work of its own between frames.
 pub struct Player {
-    /// The window.
-    pub window: Window,
+    /// The window, which the game's loading screen borrows while a tick waits for a scene.
+    pub window: Rc<RefCell<Window>>,
     /// How the run has gone so far.
     pub played: Played,
+    devices: Devices,
     _speaker: Speaker,
     profile: Profile,
     menus: Menus,
@@ -86,7 +91,7 @@ pub struct Player {
 
 impl Player {
     /// Opens the window and the sound device for `game`.
-    pub fn open(game: &Game, options: Options) -> Result<Self, Error> {
+    pub fn open(game: &mut Game, options: Options) -> Result<Self, Error> {
         let title = Some(game.manifest().title.as_str()).filter(|title| !title.is_empty()).unwrap_or(game.scene());
         let (profile, mut settings, trouble) = Profile::open(title);
         let renderer = options.renderer.unwrap_or(mode(settings.renderer));
@@ -98,7 +103,10 @@ impl Player {
         };
         let Settings { size, fullscreen, .. } = settings;
         let mut player = Self {
-            window: Window::open(title, window::Options { renderer, soft: options.soft, size, fullscreen })?,
+            window: Rc::new(
+                Window::open(title, window::Options { renderer, soft: options.soft, size, fullscreen })?.into(),
+            ),
+            devices: Devices::default(),
             played: Played::default(),
             _speaker: Speaker::open(game.mixer().clone()),
             profile,
@@ -118,18 +126,27 @@ impl Player {
         if player.at_title {
             player.open_menu(Screen::Title, game);
         }
+        game.set_loading_screen(Some(loading::screen(&player.window, size)));
+        // A reload would make a recording differ from its replay.
+        if player.playback.is_none() && game.recording().is_none() {
+            game.watch().unwrap_or_else(|error| player.warn(error));
+        }
         Ok(player)
     }
 
     /// Waits for the next frame, plays it and shows it. Returns `false` once the run is over.
     pub fn frame(&mut self, game: &mut Game) -> Result<bool, Error> {
-        let goes_on = self.window.next_frame()
+        let is_open = self.window.borrow_mut().next_frame();
+        // A copy, so that the window is free for the loading screen while the game runs.
+        self.devices.clone_from(self.window.borrow().devices());
+        game.update();
+        let goes_on = is_open
             && if self.playback.is_some() {
-                !self.controls.pressed(self.window.devices(), Action::Pause) && self.advance(game)
+                !self.controls.pressed(&self.devices, Action::Pause) && self.advance(game)
             } else if self.menus.is_open() {
                 self.follow_menus(game)
             } else {
-                self.console.update(self.window.devices(), game) || self.play(game)
+                self.console.update(&self.devices, game) || self.play(game)
             };
         for problem in game.take_problems() {
             if !self.played.problems.contains(&problem) {
@@ -138,7 +155,7 @@ impl Player {
             }
         }
         // F11 is the window's own key.
-        if self.window.is_fullscreen() != self.applied.fullscreen {
+        if self.window.borrow().is_fullscreen() != self.applied.fullscreen {
             self.applied.fullscreen ^= true;
             self.menus.settings.fullscreen = self.applied.fullscreen;
             self.apply_settings(game);
@@ -148,7 +165,7 @@ impl Player {
             self.controls.rest();
         }
         game.mixer().pause(halted && !self.at_title);
-        self.window.capture_pointer(!halted && self.playback.is_none() && game.ending().is_none());
+        self.window.borrow_mut().capture_pointer(!halted && self.playback.is_none() && game.ending().is_none());
         if goes_on {
             self.show(game)?;
         }
@@ -156,7 +173,7 @@ impl Player {
     }
 
     fn play(&mut self, game: &mut Game) -> bool {
-        let devices = self.window.devices();
+        let devices = &self.devices;
         let pressed = |action| self.controls.pressed(devices, action);
         match game.ending() {
             Some(ending) if ending.ticks >= ENDING_TICKS && (pressed(Action::Use) || pressed(Action::Pause)) => {
@@ -167,7 +184,7 @@ impl Player {
             }
             None if pressed(Action::Inventory) => self.open_menu(Screen::Inventory, game),
             _ => {
-                self.controls.follow(devices, self.window.look(), &self.applied);
+                self.controls.follow(devices, self.window.borrow().look(), &self.applied);
                 return self.advance(game);
             }
         }
@@ -176,7 +193,8 @@ impl Player {
 
     /// Plays the ticks of this frame. Returns whether there are more to come.
     fn advance(&mut self, game: &mut Game) -> bool {
-        for _ in 0..self.window.ticks() {
+        let ticks = self.window.borrow().ticks();
+        for _ in 0..ticks {
             if self.last_tick == Some(self.played.ticks) {
                 return false;
             }
@@ -205,9 +223,9 @@ impl Player {
     }
 
     fn follow_menus(&mut self, game: &mut Game) -> bool {
-        let mut input = self.controls.menu(self.window.devices());
-        input.back |= self.menus.screen() == Some(Screen::Inventory)
-            && self.controls.pressed(self.window.devices(), Action::Inventory);
+        let mut input = self.controls.menu(&self.devices);
+        input.back |=
+            self.menus.screen() == Some(Screen::Inventory) && self.controls.pressed(&self.devices, Action::Inventory);
         let event = self.menus.update(&input, self.shot.size);
         event.into_iter().for_each(|event| self.obey(event, game));
         event != Some(MenuEvent::Quit)
@@ -217,7 +235,9 @@ impl Player {
         let done = match event {
             MenuEvent::NewGame | MenuEvent::ToTitle => game.new_game(),
             MenuEvent::Load => self.profile.load(game).map(|skipped| skipped.iter().for_each(|error| self.warn(error))),
-            MenuEvent::Save => self.profile.save(game, Slot::Manual).map(|()| self.window.notify("Saved.")),
+            MenuEvent::Save => {
+                self.profile.save(game, Slot::Manual).map(|()| self.window.borrow_mut().notify("Saved."))
+            }
             MenuEvent::SettingsChanged => return self.apply_settings(game),
             MenuEvent::Resume | MenuEvent::Quit => return,
         };
@@ -232,10 +252,10 @@ impl Player {
 
     fn apply_settings(&mut self, game: &Game) {
         if self.menus.settings.renderer != self.applied.renderer {
-            self.window.set_renderer(mode(self.menus.settings.renderer));
+            self.window.borrow_mut().set_renderer(mode(self.menus.settings.renderer));
         }
-        self.window.set_fullscreen(self.menus.settings.fullscreen);
-        self.menus.settings.fullscreen = self.window.is_fullscreen();
+        self.window.borrow_mut().set_fullscreen(self.menus.settings.fullscreen);
+        self.menus.settings.fullscreen = self.window.borrow().is_fullscreen();
         let before = std::mem::replace(&mut self.applied, self.menus.settings.clone());
         self.controls.bind(&self.applied);
         game.mixer().set_volumes(self.applied.volumes);
@@ -253,15 +273,17 @@ impl Player {
             self.shot.fade = [0; 3];
         }
         self.applied.brighten(&mut self.shot);
-        self.window.show_with(&mut self.shot, game.assets(), |canvas| {
+        self.window.borrow_mut().show_with(&mut self.shot, game.assets(), |canvas| {
             self.menus.draw(canvas);
+            game.errors().iter().take(1).for_each(|error| canvas.error(&error.to_string()));
+            game.progress().iter().for_each(|step| canvas.progress(&step.stage, step.done, step.total));
             self.console.draw(canvas);
         })
     }
 
     fn warn(&mut self, trouble: impl ToString) {
         eprintln!("warning: {}", trouble.to_string());
-        self.window.notify(trouble.to_string());
+        self.window.borrow_mut().notify(trouble.to_string());
     }
 }
 
