@@ -31,7 +31,7 @@ impl Nginx {
         let temporary =
             ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path tmp;")).concat();
         let settings = format!(
-            "daemon off; master_process off; pid nginx.pid; events {{}}
+            "daemon off; master_process off; pid nginx.pid; error_log stderr crit; events {{}}
              http {{ {temporary} log_format short '$uri $body_bytes_sent'; access_log access.log short;
                  server {{ listen 127.0.0.1:{}; listen 127.0.0.1:{} ssl; root .;
                      ssl_certificate cert.pem; ssl_certificate_key key.pem; }} }}",

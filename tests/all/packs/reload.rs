@@ -49,7 +49,7 @@ fn played(studio: &Studio) -> Game {
 fn saved_files_swap_in_and_the_state_stays() {
     let studio = Studio::new();
     let more = "[[entity]]\nsprite = 'moth.png'\nposition = [0, 2, -3]\n\
-                [[entity]]\nmodel = { file = 'imps/9.obj', material = 'paint.toml' }\nposition = [0, 0, -6]\n[[entity]]";
+                [[entity]]\nmodel = { file = 'imps/9.obj', material = 'paint.toml' }\nposition = [4, 0, -6]\n[[entity]]";
     studio.edit("yard.toml", "[[entity]]", more);
     studio.write("paint.toml", "tint = [255, 0, 0]");
     let mut game = played(&studio);
