@@ -74,9 +74,20 @@ impl Bvh {
         self.visit(|node| node.touches(bounds), item);
     }
 
+    /// As [`Bvh::touching`], with each leaf's part of [`Bvh::order`], for items that are stored in that order.
+    #[inline]
+    pub fn touching_leaves(&self, bounds: &Aabb, leaf: impl FnMut(Range<usize>)) {
+        self.visit_leaves(|node| node.touches(bounds), leaf);
+    }
+
     /// Calls `item` for the items of each leaf that `enter` accepts along with all the boxes above it.
     #[inline]
-    pub fn visit(&self, mut enter: impl FnMut(&Aabb) -> bool, mut item: impl FnMut(u32)) {
+    pub fn visit(&self, enter: impl FnMut(&Aabb) -> bool, mut item: impl FnMut(u32)) {
+        self.visit_leaves(enter, |places| self.order[places].iter().copied().for_each(&mut item));
+    }
+
+    #[inline]
+    fn visit_leaves(&self, mut enter: impl FnMut(&Aabb) -> bool, mut leaf: impl FnMut(Range<usize>)) {
         let (mut stack, mut height) = ([0; Self::MAX_DEPTH], usize::from(!self.nodes.is_empty()));
         while height > 0 {
             height -= 1;
@@ -85,7 +96,7 @@ impl Bvh {
                 continue;
             }
             if node.count > 0 {
-                self.order[node.places()].iter().copied().for_each(&mut item);
+                leaf(node.places());
             } else {
                 (stack[height], stack[height + 1]) = (node.first + 1, node.first);
                 height += 2;

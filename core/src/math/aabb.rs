@@ -42,7 +42,9 @@ impl Aabb {
     /// Whether the boxes share a point.
     #[inline]
     pub fn touches(&self, other: &Self) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+        // Without short cuts: in a walk down a tree, six guessed branches cost more than six comparisons.
+        let below = |a: Vec3, b: Vec3| (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z);
+        below(self.min, other.max) & below(other.min, self.max)
     }
 
     /// The point of the box nearest to `point`.

@@ -30,6 +30,8 @@ pub struct Body {
     pub velocity: Vec3,
     /// State: ticks for which it has been still, up to those that put it to sleep.
     pub still: u8,
+    /// State: ticks for which it has only crept among others.
+    pub creeping: u8,
     /// State: a fingerprint of what was around it when it was last still. A change wakes it.
     pub surroundings: u32,
     /// State: the mesh under it, or under the stack that it is in.
@@ -48,6 +50,7 @@ impl Default for Body {
             hits: Layers::ALL,
             velocity: Vec3::ZERO,
             still: 0,
+            creeping: 0,
             surroundings: 0,
             footing: None,
         }
@@ -68,12 +71,13 @@ impl Body {
     /// Lets a character of some `strength` push it at `velocity`. The heavier it is, the slower it goes.
     pub fn shove(&mut self, velocity: Vec3, strength: Fixed) {
         let Some(direction) = velocity.normalize() else { return };
+        self.creeping = 0;
         let speed = velocity.length() * (strength / (strength + self.mass.max(Fixed::EPSILON)));
         self.velocity += direction * (speed - self.velocity.dot(direction)).max(Fixed::ZERO);
     }
 
     /// Forgets its motion and its footing, as after a teleport.
     pub fn halt(&mut self) {
-        (self.velocity, self.still, self.footing) = (Vec3::ZERO, 0, None);
+        (self.velocity, self.still, self.creeping, self.footing) = (Vec3::ZERO, 0, 0, None);
     }
 }

@@ -201,12 +201,15 @@ impl<'a> Walk<'a> {
     /// Gives way to what has moved in. If that is deep inside all the same, it stops nothing, so one can walk free.
     fn make_room(&mut self, underfoot: Option<Owner>) -> Option<Owner> {
         let (at, inside) = self.nearby.push_out(&self.hull, self.at);
-        self.at = at;
+        let before = std::mem::replace(&mut self.at, at);
         let (crusher, _) = inside.filter(|(_, gap)| gap.distance < -self.hull.radius / 2)?;
         // All of a door may be passed, but of the level only the faces that it is in already.
         let is_door = underfoot.is_some_and(|underfoot| underfoot != crusher.owner);
+        if is_door {
+            self.at = before;
+        }
         self.nearby.obstacles.retain(|obstacle| {
-            let gap = obstacle.gap(&self.hull, at);
+            let gap = obstacle.gap(&self.hull, self.at);
             gap.distance >= 0 && !(is_door && obstacle.owner == crusher.owner) || gap.normal.y >= self.flattest
         });
         Some(crusher.owner)

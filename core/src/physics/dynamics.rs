@@ -7,12 +7,15 @@ use super::shape::{Gap, Hull};
 use super::solver::{self, Contact, HOLDING, Motion};
 use super::wide::{WHOLE, Wide, fingerprint, part};
 use super::{Body, Filter, Footing, Solid, Space, TICKS_PER_SECOND, TOP_SPEED};
-use crate::math::{Aabb, Angle, Fixed};
+use crate::math::{Aabb, Angle, Fixed, Vec3};
 
 /// Nearer than this, two things are in contact.
 const CONTACT: i64 = 2 * SKIN;
 /// Slower than these, a body is still: on its own, and among others, where the solver leaves more behind.
 const STILL_SPEEDS: [i64; 2] = [Fixed::lit("0.004").wide(), Fixed::lit("0.06").wide()];
+
+/// A body among others that moves less than this a tick, for that many ticks, is jammed, and is held still.
+const CREEP: (i64, u8) = (SKIN / 2, 60);
 
 impl Space {
     /// Runs one tick for `bodies`, which are the first of [`Space::solids`], in that order, and moves those solids.
@@ -25,15 +28,22 @@ impl Space {
         let mut nearby = Nearby::new(self, super::Layers::NONE.into());
         let turns = bodies.iter().zip(&mut solids).map(|(body, solid)| ride(self, &mut nearby, body, solid)).collect();
 
-        let mut tick = Tick { space: self, solids: &mut solids, motions, contacts: Vec::new(), near: Vec::new() };
+        let (contacts, near) = (Vec::with_capacity(2 * bodies.len()), Vec::new());
+        let mut tick = Tick { space: self, solids: &mut solids, motions, contacts, near };
         let pairs = tick.wake(bodies);
         tick.meet_solids(&pairs);
-        let ends = tick.meet_meshes(&mut nearby, bodies.len());
+        let among_solids = tick.contacts.len();
+        let ends = tick.meet_meshes(&mut nearby);
+        tick.contacts.rotate_left(among_solids);
         solver::solve(&mut tick.contacts, &mut tick.motions);
         tick.advance(&mut nearby, bodies, &ends);
         solver::bounce(&tick.contacts, &mut tick.motions);
         for (body, motion) in bodies.iter_mut().zip(&tick.motions).filter(|(_, motion)| motion.mass != 0) {
-            (body.velocity, body.footing) = (motion.velocity.narrow(), motion.footing);
+            body.velocity = motion.velocity.narrow();
+            if motion.is_still && motion.velocity.longest() < STILL_SPEEDS[1] {
+                body.velocity = Vec3::ZERO;
+            }
+            body.footing = motion.footing;
         }
         self.solids = solids;
         turns
@@ -62,7 +72,7 @@ struct Tick<'a, 'b> {
 }
 
 impl<'a> Tick<'a, '_> {
-    /// Finds the solids that may meet, and gives mass and gravity to the bodies that are awake.
+    /// Finds the solids that may meet, from the bottom up, and gives mass and gravity to the bodies that are awake.
     fn wake(&mut self, bodies: &mut [&mut Body]) -> Vec<(usize, usize)> {
         let fall = |body: &Body| body.gravity.wide() / TICKS_PER_SECOND;
         let reach = |(index, solid): (usize, &Solid)| {
@@ -80,7 +90,7 @@ impl<'a> Tick<'a, '_> {
                 around[b] = around[b].wrapping_add(fingerprint(0, first.centre.to_bits()));
             }
         });
-        pairs.sort_unstable();
+
         for (index, (body, motion)) in bodies.iter_mut().zip(&mut self.motions).enumerate() {
             if motion.velocity == Wide::ZERO {
                 let others = around[index].wrapping_add(self.space.fingerprint(&boxes[index]));
@@ -94,12 +104,14 @@ impl<'a> Tick<'a, '_> {
                 (motion.mass, motion.footing) = (body.mass.wide().max(1), None);
             }
         }
+        pairs.retain(|&(a, b)| self.motions[a].mass != 0 || self.motions[b].mass != 0);
+        pairs.sort_by_cached_key(|&(a, b)| (self.solids[a].centre.y.max(self.solids[b].centre.y), a as u32, b as u32));
         pairs
     }
 
     /// Adds the contacts between solids that touch now or will within the tick.
     fn meet_solids(&mut self, pairs: &[(usize, usize)]) {
-        for &(a, b) in pairs.iter().filter(|&&(a, b)| self.motions[a].mass != 0 || self.motions[b].mass != 0) {
+        for &(a, b) in pairs {
             let (first, second) = (&self.solids[a], &self.solids[b]);
             let (other, centre) = (Obstacle::solid(second), Wide::from(first.centre));
             let gap = other.gap(&first.hull, centre);
@@ -112,23 +124,22 @@ impl<'a> Tick<'a, '_> {
                 let Some((at, gap)) = other.approach(&first.hull, centre, delta, TOUCH) else { continue };
                 (gap.normal, (part(-delta.along(gap.normal), at) + gap.distance - SKIN).max(0))
             };
-            let order = first.centre.y.max(second.centre.y).wide();
-            self.contacts.push(Contact::new(&self.motions, [a, b], normal, room, order));
-        }
-        for index in pairs.iter().flat_map(|&(a, b)| [a, b]) {
-            self.motions[index].touches_solid = true;
+
+            self.contacts.push(Contact::new(&self.motions, [a, b], normal, room));
+            (self.motions[a].touches_solid, self.motions[b].touches_solid) = (true, true);
         }
     }
 
-    /// Adds the contacts with meshes. Returns, for each body, the region of its part of `near` and where that ends.
-    fn meet_meshes(&mut self, nearby: &mut Nearby<'a>, count: usize) -> Vec<(Aabb, usize)> {
-        let (level, mut ends, mut touching) = (self.solids.len(), Vec::with_capacity(count), Vec::new());
-        for index in 0..count {
-            let (solid, Motion { velocity, mass, touches_solid, .. }) = (&mut self.solids[index], self.motions[index]);
-            if mass == 0 {
-                ends.push((Aabb::EMPTY, self.near.len()));
-                continue;
-            }
+    /// Adds the contacts with meshes. Returns each body that is awake, the region of its part of `near` and where that ends.
+    fn meet_meshes(&mut self, nearby: &mut Nearby<'a>) -> Vec<(usize, Aabb, usize)> {
+        let mut awake: Vec<_> = (0..self.solids.len()).filter(|&index| self.motions[index].mass != 0).collect();
+        // Their order changes no result, and neighbours walk the same parts of the trees.
+        awake.sort_by_cached_key(|&index| (self.solids[index].centre.z.floor() >> 1, self.solids[index].centre.x));
+        self.near.reserve(6 * awake.len());
+        let (level, mut ends, mut touching) = (self.solids.len(), Vec::with_capacity(awake.len()), Vec::new());
+        for index in awake {
+            let (solid, Motion { velocity, touches_solid, .. }) = (&mut self.solids[index], self.motions[index]);
+
             let (hull, mut centre, delta) = (solid.hull, Wide::from(solid.centre), velocity.over(TICKS_PER_SECOND));
             nearby.filter = filter_of(solid);
             nearby.fetch(centre.swept(delta, hull.extent(2 * CONTACT)));
@@ -139,7 +150,7 @@ impl<'a> Tick<'a, '_> {
                 find_touching(nearby, &hull, centre, &mut touching);
             }
             let mut add = |normal, room: i64| {
-                self.contacts.push(Contact::new(&self.motions, [index, level], normal, room.max(0), i64::MIN));
+                self.contacts.push(Contact::new(&self.motions, [index, level], normal, room.max(0)));
             };
             touching.iter().for_each(|(_, gap)| add(gap.normal, gap.distance - SKIN));
             // Its neighbours must know if it is about to land, or they would run into it.
@@ -149,26 +160,24 @@ impl<'a> Tick<'a, '_> {
             }
             let floor = touching.iter().find(|(_, gap)| gap.normal.y >= HOLDING);
             self.motions[index].footing = floor.and_then(|(obstacle, _)| Footing::on(obstacle));
-            ends.push((nearby.stow(&mut self.near), self.near.len()));
+            ends.push((index, nearby.stow(&mut self.near), self.near.len()));
         }
         ends
     }
 
     /// Moves each body by its velocity. The move is swept, so none passes through a mesh, whatever the solver did.
-    fn advance(&mut self, nearby: &mut Nearby<'a>, bodies: &mut [&mut Body], ends: &[(Aabb, usize)]) {
+    fn advance(&mut self, nearby: &mut Nearby<'a>, bodies: &mut [&mut Body], ends: &[(usize, Aabb, usize)]) {
         let mut next = 0;
-        for (index, (body, &(region, end))) in bodies.iter_mut().zip(ends).enumerate() {
+        for &(index, region, end) in ends {
+            let body = &mut *bodies[index];
             let (solid, motion, near) = (&mut self.solids[index], &mut self.motions[index], next..end);
             next = end;
-            if motion.mass == 0 {
-                continue;
-            }
+
             let is_slow = motion.velocity.longest() < STILL_SPEEDS[usize::from(motion.touches_solid && motion.is_held)];
             if is_slow && motion.shift == Wide::ZERO && (motion.is_held || body.velocity.y == Fixed::ZERO) {
-                (motion.velocity, body.still) = (Wide::ZERO, (body.still + 1).min(TICKS_TO_SLEEP));
+                hold_still(body, motion);
                 continue;
             }
-            body.still = 0;
             nearby.filter = filter_of(solid);
             nearby.restore(region, &self.near[near]);
             let delta = motion.velocity.at_most(TOP_SPEED).over(TICKS_PER_SECOND) + motion.shift;
@@ -177,9 +186,19 @@ impl<'a> Tick<'a, '_> {
                 motion.velocity += touch.normal * (speed + Motion::rebound(speed, motion.bounce));
                 None
             });
-            solid.centre = end.narrow();
+            let creeps = motion.touches_solid && (end - solid.centre.into()).longest() < CREEP.0;
+            body.creeping = if creeps { body.creeping.saturating_add(1).min(CREEP.1) } else { 0 };
+            if body.creeping == CREEP.1 {
+                hold_still(body, motion);
+            } else {
+                (solid.centre, body.still) = (end.narrow(), 0);
+            }
         }
     }
+}
+
+fn hold_still(body: &mut Body, motion: &mut Motion) {
+    (motion.velocity, motion.is_still, body.still) = (Wide::ZERO, true, (body.still + 1).min(TICKS_TO_SLEEP));
 }
 
 /// The triangles that `hull` touches, without those that another's plane hides: the seams of a floor are no bumps.

@@ -12,6 +12,7 @@ use crate::model::{Model, Part};
 /// Triangles in a tree, ready for collision. It is built from content and never saved.
 #[derive(Debug)]
 pub struct CollisionMesh {
+    /// In the order of the tree's leaves.
     triangles: Vec<Triangle>,
     tree: Bvh,
     fingerprint: u64,
@@ -22,8 +23,12 @@ impl CollisionMesh {
     pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         let triangles: Vec<_> = triangles.into_iter().map(Triangle::new).collect();
         let bits = triangles.iter().flat_map(|triangle| triangle.corners).flat_map(Vec3::to_bits);
-        let tree = Bvh::new(triangles.iter().map(|triangle| triangle.bounds), 4);
-        Self { fingerprint: fingerprint(0, bits), tree, triangles }
+        let (fingerprint, tree) = (fingerprint(0, bits), Bvh::new(triangles.iter().map(|triangle| triangle.bounds), 4));
+        Self {
+            fingerprint,
+            triangles: tree.order().iter().map(|&index| triangles[index as usize].clone()).collect(),
+            tree,
+        }
     }
 
     /// The `wanted` parts of a model at rest, or of one node in its own space. Skinned parts are left out.
@@ -126,11 +131,8 @@ impl PlacedMesh {
             None => (&self.mesh.triangles, near),
             Some(turned) => (turned.triangles.get_or_init(|| self.turn()), self.unturn(turned, &near)),
         };
-        self.mesh.tree.touching(&in_tree, |index| {
-            let triangle = &triangles[index as usize];
-            if triangle.bounds.touches(&near) {
-                found(triangle);
-            }
+        self.mesh.tree.touching_leaves(&in_tree, |places| {
+            triangles[places].iter().filter(|triangle| triangle.bounds.touches(&near)).for_each(&mut found);
         });
     }
 

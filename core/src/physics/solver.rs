@@ -27,6 +27,7 @@ pub(super) struct Motion {
     /// As Q2.30, or `None` to take the other party's.
     pub friction: Option<i64>,
     pub is_held: bool,
+    pub is_still: bool,
     pub touches_solid: bool,
     pub footing: Option<Footing>,
 }
@@ -64,19 +65,17 @@ pub(super) struct Contact {
     rebound: i64,
     push: i64,
     grip: Wide,
-    /// Where it comes in the passes.
-    order: i64,
 }
 
 impl Contact {
     /// The contact of two motions, of which at least one has mass. `normal` points from the second to the first.
-    pub fn new(motions: &[Motion], [first, second]: [usize; 2], normal: Wide, room: i64, order: i64) -> Self {
+    pub fn new(motions: &[Motion], [first, second]: [usize; 2], normal: Wide, room: i64) -> Self {
         let (upper, lower, normal) = if normal.y < 0 { (second, first, -normal) } else { (first, second, normal) };
         let (a, b) = (&motions[upper], &motions[lower]);
         let share = if b.mass == 0 { WHOLE } else { i64::from(a.mass != 0) * share(b.mass, a.mass + b.mass) };
         let friction = a.friction.into_iter().chain(b.friction).min().unwrap_or(0);
         let rebound = Motion::rebound((b.velocity - a.velocity).along(normal), a.bounce.max(b.bounce));
-        Self { upper, lower, normal, share, friction, room, rebound, push: 0, grip: Wide::ZERO, order }
+        Self { upper, lower, normal, share, friction, room, rebound, push: 0, grip: Wide::ZERO }
     }
 
     #[inline(always)]
@@ -109,9 +108,8 @@ impl Contact {
     }
 }
 
-/// Gives `motions` the velocities and shifts with which to move in this tick.
+/// Gives `motions` the velocities and shifts with which to move in this tick. `contacts` go from the bottom up.
 pub(super) fn solve(contacts: &mut [Contact], motions: &mut [Motion]) {
-    contacts.sort_by_key(|contact| contact.order);
     // A body that touches only one fixed thing is solved by the last pass alone.
     let mut counts = vec![0u32; motions.len()];
     for contact in &*contacts {
