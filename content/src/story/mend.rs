@@ -6,12 +6,17 @@
 //! | `Text # tag` in a multi-line block | print the tag |
 //! | `Text # tag -> knot` | take the divert for part of the tag |
 //! | `{a} {b}` or `{a} - b` in a multi-line block | lose the space, or the rest of the line |
+//! | `About ~5` in a multi-line block | take the rest of the line for logic |
+//! | A choice of several lines in `{condition: ... }` | run its lines before it is chosen |
+//! | Text before a block of `- condition:` branches | lose the text |
 //! | `\[ \]` | lose the space and print a backslash |
 
 use brink_format::{LineContent, LinePart, StoryData};
 
 /// Stands in for a quotation mark in prose. Unicode keeps it for such private uses.
 const QUOTE: &str = "\u{fdd0}";
+/// Blocks deeper than this are not searched, which keeps the time in step with the text.
+const MAX_BLOCKS: usize = 64;
 /// Ends a line for the compiler, but is not counted as one in messages.
 const HIDDEN_NEWLINE: &str = "\r";
 
@@ -68,7 +73,8 @@ struct Level {
 }
 
 impl Mender {
-    pub fn line(&mut self, line: &str) -> String {
+    /// Mends `line`, which the lines of `rest` follow.
+    pub fn line(&mut self, line: &str, rest: &[&str]) -> String {
         let body = line.trim_start();
         if ["=", "VAR ", "CONST ", "LIST ", "EXTERNAL ", "TODO"].iter().any(|start| body.starts_with(start)) {
             return line.to_owned();
@@ -80,6 +86,7 @@ impl Mender {
             return line.to_owned();
         }
         let mut pieces = pieces(prose);
+        let open_blocks = self.blocks.len();
         let tags = self.scan(&mut pieces, is_choice, in_block);
         match tags.filter(|tags| pieces[..tags.start].iter().any(|piece| !piece.trim().is_empty())) {
             Some(tags) if in_block => {
@@ -92,13 +99,16 @@ impl Mender {
             }
             _ => {}
         }
-        head.to_owned() + &pieces.concat()
+        let mut prose = pieces.concat();
+        if self.blocks.len() == open_blocks + 1 && self.blocks.len() < MAX_BLOCKS && !is_choice {
+            reopen(&mut prose, self.blocks[open_blocks], rest);
+        }
+        head.to_owned() + &prose
     }
 
     /// The length of the `-` or `- condition:` that begins a branch of a block.
     fn branch_head(&self, body: &str) -> usize {
-        let Some(&has_conditions) = self.blocks.last().filter(|_| body.starts_with('-') && !body.starts_with("->"))
-        else {
+        let Some(&has_conditions) = self.blocks.last().filter(|_| begins_branch(body)) else {
             return 0;
         };
         let mut in_string = false;
@@ -140,6 +150,7 @@ impl Mender {
                 "->" | "<-" => level.in_code = true,
                 ":" | "|" => level.in_code = false,
                 "#" if on_top => (tags_start, level.in_code) = (tags_start.or(Some(at)), false),
+                "~" if on_top && in_block && !level.in_code && tags_start.is_none() => pieces[at] = "\\~",
                 "[" | "]" if is_choice => tags_start = None,
                 " " if at > 0 && !level.in_code && tags_start.is_none() => {
                     let next = pieces.get(at + 1).copied().unwrap_or_default();
@@ -164,6 +175,30 @@ impl Mender {
         }
         tags_start.map(|start| start..tags_end.filter(|&end| end > start).unwrap_or(pieces.len()))
     }
+}
+
+/// Mends `prose`, which ends by opening the block that `rest` begins with.
+fn reopen(prose: &mut String, has_conditions: bool, rest: &[&str]) {
+    let Some(brace) = prose.rfind('{').filter(|_| prose.trim_end().ends_with([':', '{'])) else { return };
+    let lines = || rest.iter().map(|line| line.trim_start()).filter(|line| !line.is_empty());
+    let mut depth = 1;
+    let mut inside = lines().take_while(|line| {
+        let within = depth > 0;
+        depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
+        within
+    });
+    let has_branches = lines().next().is_some_and(begins_branch);
+    let needs_branch = has_conditions && !has_branches && inside.any(|line| line.starts_with(['*', '+']));
+    if needs_branch {
+        prose.insert_str(brace + 1, &format!("{HIDDEN_NEWLINE}- "));
+    }
+    if (needs_branch || has_branches && has_conditions) && prose[..brace].contains(char::is_alphanumeric) {
+        prose.insert_str(brace, HIDDEN_NEWLINE);
+    }
+}
+
+fn begins_branch(line: &str) -> bool {
+    line.starts_with('-') && !line.starts_with("->")
 }
 
 /// `text` cut into characters, but with escapes and two-character signs whole.
@@ -198,7 +233,7 @@ mod tests {
         let lines =
             [r##"{x == "a|b#": "Hi," she said.} -> go("->") # tag"##, r#"~ x = "a -> b"#, "* {a} {b} c # t [d] -> e"];
         for line in lines {
-            assert_eq!(Mender::default().line(line), line);
+            assert_eq!(Mender::default().line(line, &[]), line);
         }
     }
 
@@ -213,7 +248,7 @@ mod tests {
             };
             let mut mender = Mender::default();
             for line in text.lines() {
-                prop_assert_eq!(sorted(&mender.line(line)), sorted(line));
+                prop_assert_eq!(sorted(&mender.line(line, &["-"])), sorted(line));
             }
         }
     }

@@ -42,7 +42,7 @@ pub struct External<'a> {
 pub struct Mention<'a> {
     /// What follows the colon.
     pub value: &'a str,
-    /// The file, as messages name it.
+    /// The path of its file.
     pub file: &'a str,
     /// The line, from 1.
     pub line: usize,
@@ -110,7 +110,7 @@ impl Script {
                 let values = tags.filter_map(|tag| {
                     tag_value(tag.split(['[', ']', '}', '|', '\r']).next()?.split("->").next()?, key)
                 });
-                mentions.extend(values.map(|value| Mention { value, file: &source.label, line }));
+                mentions.extend(values.map(|value| Mention { value, file: &source.path, line }));
             }
         }
         mentions.retain(|mention| !mention.value.is_empty());

@@ -25,6 +25,7 @@ pub struct Sources {
 
 #[derive(Clone, Debug)]
 pub struct Source {
+    pub path: String,
     pub label: String,
     pub text: String,
 }
@@ -49,12 +50,12 @@ impl Sources {
 
     /// Reads the last file of a `chain` of includes, and returns its flat name.
     fn gather(&mut self, files: &dyn Files, chain: &mut Vec<String>) -> Result<String> {
-        let path = &chain[chain.len() - 1];
+        let path = chain[chain.len() - 1].clone();
         let key = format!("{}.ink", path.trim_end_matches(".ink").replace('%', "%25").replace('/', "%2F"));
         if self.files.contains_key(&key) {
             return Ok(key);
         }
-        let (label, original) = (files.label(path), files.read_text(path)?);
+        let (label, original) = (files.label(&path), files.read_text(&path)?);
         self.bytes += original.len();
         if self.bytes > MAX_SOURCE_BYTES {
             return Err(Error::new(
@@ -63,7 +64,9 @@ impl Sources {
             ));
         }
         let (mut text, mut mender) = (String::new(), Mender::default());
-        for (line, number) in without_comments(&original).lines().zip(1..) {
+        let plain = without_comments(&original);
+        let lines: Vec<_> = plain.lines().collect();
+        for (line, number) in lines.iter().zip(1..) {
             let fail = |message| Error::new(&label, message).at_line(number);
             let signs = line.matches(|character| "+-*/%^?<>=&|({\"".contains(character)).count();
             if signs + line.matches(" and ").count() + line.matches(" or ").count() > MAX_LINE_OPERATORS {
@@ -76,11 +79,11 @@ impl Sources {
                     chain.pop();
                     format!("INCLUDE {included}")
                 }
-                None => mender.line(line),
+                None => mender.line(line, &lines[number..]),
             };
             text.push('\n');
         }
-        self.files.insert(key.clone(), Source { label, text });
+        self.files.insert(key.clone(), Source { path, label, text });
         Ok(key)
     }
 }

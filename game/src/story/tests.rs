@@ -166,13 +166,17 @@ fn ink_that_the_compiler_would_misread_is_mended() {
         ("One. # a -> b\n== b\nTwo {1} # b\n-> END", "One. Two 1 #a #b"),
         ("{true:\n  {1} {2} - x {3} + {4}\n}", "1 2 - x 3 + 4"),
         ("{\n- true: {1} {2} - x\n}", "1 2 - x"),
+        ("{true:\n  About ~5\n  * Go\n    Gone.\n    -> END\n}", "About ~5"),
+        ("Text {\n- true: more\n}", "Text|more"),
         ("a \\[ \\] {1} \\{", "a [ ] 1 {"),
     ] {
         let (mut story, mut keys) = started(source, "");
         let mut lines = Vec::new();
         while let Some(line) = story.line() {
             lines.push(line.tags.iter().fold(said(&story).to_owned(), |text, tag| format!("{text} #{tag}")));
-            story.advance(&mut keys).unwrap();
+            if story.advance(&mut keys).unwrap().is_empty() {
+                break;
+            }
         }
         assert_eq!(lines.join("|"), told, "{source}");
     }
