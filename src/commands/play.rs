@@ -3,13 +3,15 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
-use wobble::content::files::extension;
+use wobble::content::files::{extension, write_atomically};
 use wobble::content::images::write_picture;
 use wobble::content::manifest;
+use wobble::content::sound::encode_wav;
 use wobble::data::Data;
 use wobble::game::{Divergence, Game, Playback, Replay, Save};
 use wobble::input::Input;
 use wobble::player::{self, Played};
+use wobble_game::sound::{FRAMES_PER_TICK, RATE};
 
 use super::look::warn;
 use super::options::Shared;
@@ -17,6 +19,8 @@ use super::{Outcome, open};
 
 /// Ticks that a headless game runs with no replay to say how long.
 const USUAL_TICKS: u64 = 60;
+/// An hour, which makes a file of 635 MB.
+const MAX_SOUND_TICKS: u64 = 216_000;
 
 /// Play a game
 #[derive(Args)]
@@ -42,12 +46,18 @@ pub struct Play {
     /// Write the last picture to a PNG file
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
+    /// Write the sound of a headless game to a WAV file, of up to an hour
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    sound: Option<PathBuf>,
 }
 
 impl Play {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         if let Some(path) = self.screenshot.as_ref().map(|path| path.display().to_string()) {
             ensure!(extension(&path) == "png", "{path}: the name must end in .png");
+        }
+        if let Some(path) = self.sound.as_ref().map(|path| path.display().to_string()) {
+            ensure!(extension(&path) == "wav", "{path}: the name must end in .wav");
         }
         let playback = self.replay.as_deref().map(Replay::read).transpose()?.map(Playback::new);
         let mut game = open::game(&self.game, shared)?;
@@ -58,7 +68,12 @@ impl Play {
             game.record()?;
         }
         let played = if self.headless {
-            let (ticks, divergence) = self.run_headless(&mut game, playback);
+            let mut mix = Vec::new();
+            let (ticks, divergence) = self.run_headless(&mut game, playback, &mut mix);
+            if let Some(path) = &self.sound {
+                ensure!(ticks <= MAX_SOUND_TICKS, "--sound holds at most an hour: {MAX_SOUND_TICKS} ticks");
+                write_atomically(path, &encode_wav(RATE, &mix))?;
+            }
             Ok(Played { ticks, divergence, ..Played::default() })
         } else {
             player::run(&mut game, self.window_options(playback, shared))
@@ -86,7 +101,12 @@ impl Play {
     }
 
     /// The ticks that were played, and where a replay diverged.
-    fn run_headless(&self, game: &mut Game, mut playback: Option<Playback>) -> (u64, Option<Divergence>) {
+    fn run_headless(
+        &self,
+        game: &mut Game,
+        mut playback: Option<Playback>,
+        mix: &mut Vec<[i16; 2]>,
+    ) -> (u64, Option<Divergence>) {
         let limit = self.ticks.unwrap_or(if playback.is_some() { u64::MAX } else { USUAL_TICKS });
         for tick in 0..limit {
             match playback.as_mut().map(|playback| playback.step(game)) {
@@ -94,6 +114,11 @@ impl Play {
                 Some(Err(divergence)) => return (divergence.tick, Some(divergence)),
                 Some(Ok(false)) if self.ticks.is_none() => return (tick, None),
                 Some(Ok(false)) | None => game.tick(Input::default()),
+            }
+            if self.sound.is_some() && tick < MAX_SOUND_TICKS {
+                let mut frames = [[0; 2]; FRAMES_PER_TICK];
+                game.mixer().render(frames.as_flattened_mut());
+                mix.extend(frames);
             }
         }
         (limit, None)

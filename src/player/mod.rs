@@ -24,7 +24,7 @@ use wobble_game::{Divergence, Game, Playback};
 use wobble_softraster::SoftOptions;
 
 use crate::audio::Speaker;
-use crate::window::{self, Devices, Error, Event, RendererMode, Window};
+use crate::window::{self, Button, Devices, Error, Event, RendererMode, Window};
 use console::Console;
 use controls::Controls;
 use profile::{Profile, Slot};
@@ -85,6 +85,8 @@ pub struct Player {
     playback: Option<Playback>,
     last_tick: Option<u64>,
     at_title: bool,
+    /// Where the pointer was in the last frame of play.
+    pointer: Option<[u32; 2]>,
     /// The game's count of checkpoints when it was last saved for one.
     checkpoints: u64,
 }
@@ -116,6 +118,7 @@ impl Player {
             console: Console::default(),
             shot: Shot::default(),
             at_title: !options.skip_title && options.playback.is_none(),
+            pointer: None,
             playback: options.playback,
             last_tick: options.ticks,
             checkpoints: game.checkpoints_reached(),
@@ -165,7 +168,8 @@ impl Player {
             self.controls.rest();
         }
         game.mixer().pause(halted && !self.at_title);
-        self.window.borrow_mut().capture_pointer(!halted && self.playback.is_none() && game.ending().is_none());
+        let looks_around = self.playback.is_none() && game.ending().is_none() && game.dialogue().is_none();
+        self.window.borrow_mut().capture_pointer(!halted && looks_around);
         if goes_on {
             self.show(game)?;
         }
@@ -184,6 +188,13 @@ impl Player {
             }
             None if pressed(Action::Inventory) => self.open_menu(Screen::Inventory, game),
             _ => {
+                // A pointer that lies still must not take the mark back from the keys.
+                let moved = std::mem::replace(&mut self.pointer, devices.pointer)
+                    .is_some_and(|old| Some(old) != devices.pointer);
+                if let Some(pixel) = devices.pointer.filter(|_| moved || devices.pressed(Button::MouseLeft)) {
+                    game.point_at(pixel);
+                }
+                game.scroll_choices(-devices.wheel);
                 self.controls.follow(devices, self.window.borrow().look(), &self.applied);
                 return self.advance(game);
             }
@@ -264,6 +275,7 @@ impl Player {
 
     fn show(&mut self, game: &mut Game) -> Result<(), Error> {
         self.shot.size = self.applied.size;
+        game.set_comfort(self.applied.comfort);
         game.show(&mut self.shot);
         if self.menus.is_open() {
             self.shot.overlays.clear();

@@ -4,4 +4,5 @@ mod levels;
 mod models;
 mod packs;
 mod story;
+mod talk;
 mod window;

@@ -117,6 +117,23 @@ impl Script {
         mentions
     }
 
+    /// The texts that calls of `function` begin with: `key` for `give("key", 2)`.
+    pub fn first_arguments(&self, function: &str) -> Vec<&str> {
+        let calls = self.sources.files.values().flat_map(|source| source.text.split(function).skip(1));
+        calls.filter_map(|call| call.strip_prefix('(')?.trim_start().strip_prefix('"')?.split('"').next()).collect()
+    }
+
+    /// An error on the line that declares an `EXTERNAL` function.
+    pub fn declaration_error(&self, function: &str, message: impl std::fmt::Display) -> Error {
+        let declares = |rest: &str| rest.split('(').next().is_some_and(|name| name.trim() == function);
+        let place = self.sources.files.iter().find_map(|(key, source)| {
+            let (at, _) =
+                source.text.match_indices("EXTERNAL").find(|(at, word)| declares(&source.text[at + word.len()..]))?;
+            Some((key.as_str(), at as u32))
+        });
+        self.sources.error(place, message)
+    }
+
     /// An error at a byte of a file that the bytecode names, or in the story as a whole.
     pub fn error(&self, place: Option<(&str, u32)>, message: impl std::fmt::Display) -> Error {
         self.sources.error(place, message)

@@ -39,8 +39,6 @@ pub struct DialogueInput {
     pub confirm: bool,
     /// Moves the mark down (positive) or up.
     pub step: i32,
-    /// Marks the choice under the pointer.
-    pub hover: Option<usize>,
 }
 
 /// How the player left a [`Passage`].
@@ -75,7 +73,8 @@ impl DialogueBox {
         let view = self.view(passage);
         self.typed = self.typed.saturating_add(1);
         if view.choosing {
-            self.mark(passage.choices, input);
+            let row = (i64::from(self.cursor) + i64::from(input.step)).rem_euclid(passage.choices.len() as i64);
+            self.mark(passage.choices, row as usize);
             let settled = self.typed > view.length + CHOICE_DELAY;
             return (input.confirm && settled).then_some(Reply::Choose(self.cursor as usize));
         }
@@ -88,9 +87,16 @@ impl DialogueBox {
         None
     }
 
-    fn mark(&mut self, choices: &[String], input: DialogueInput) {
-        let from = input.hover.filter(|&hover| hover < choices.len()).unwrap_or(self.cursor as usize);
-        let cursor = (from as i64 + i64::from(input.step)).rem_euclid(choices.len() as i64) as usize;
+    /// The choice that is marked.
+    pub fn cursor(&self) -> usize {
+        self.cursor as usize
+    }
+
+    /// Marks one of `choices`, if there is one at `cursor`, and scrolls to it.
+    pub fn mark(&mut self, choices: &[String], cursor: usize) {
+        if cursor >= choices.len() {
+            return;
+        }
         let upward = choices[..=cursor].iter().rev();
         let first = (self.first_choice as usize).clamp(cursor + 1 - count_that_fit(upward), cursor);
         (self.cursor, self.first_choice) = (cursor as u32, first as u32);
@@ -250,7 +256,7 @@ fn count_that_fit<'a>(choices: impl Iterator<Item = &'a String>) -> usize {
 mod tests {
     use super::*;
 
-    const CONFIRM: DialogueInput = DialogueInput { confirm: true, step: 0, hover: None };
+    const CONFIRM: DialogueInput = DialogueInput { confirm: true, step: 0 };
 
     #[test]
     fn long_text_takes_two_presses_a_page_and_loses_no_word() {
@@ -281,7 +287,8 @@ mod tests {
             assert_eq!(seen, [6, 7, 8, 9, 10, 11, 12]);
         }
         assert_eq!(reading.tick(&passage, CONFIRM), Some(Reply::Choose(12)));
-        assert_eq!(reading.tick(&passage, DialogueInput { hover: Some(7), ..CONFIRM }), Some(Reply::Choose(7)));
+        reading.mark(&choices, 7);
+        assert_eq!(reading.tick(&passage, CONFIRM), Some(Reply::Choose(7)));
         assert_eq!(reading.tick(&passage, DialogueInput { step: -8, ..CONFIRM }), Some(Reply::Choose(19)));
     }
 }

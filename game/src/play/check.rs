@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use wobble_content::Error;
 use wobble_content::files::Files;
-use wobble_content::story::Script;
 use wobble_core::asset::Assets;
 use wobble_core::data::{Mention, Topic};
 use wobble_core::names;
@@ -111,15 +110,18 @@ fn provided(project: &Project, findings: &mut Findings) -> Known {
     known.add(Topic::Item, manifest.items.keys());
     known.add(Topic::Prefab, project.library.prefabs.keys());
     known.add(Topic::SignalRaised, project.library.registry.signal_names().iter().copied());
-    let files = project.files();
-    match manifest.story.as_ref().map(|name| Script::load(files, &files.find(wobble_content::manifest::FILE, name)?)) {
-        Some(Ok(script)) => {
-            known.add(Topic::Knot, script.knots());
-            known.add(Topic::KeySet, script.variables());
-            findings.warnings.extend_from_slice(&script.warnings);
-        }
-        Some(Err(error)) => findings.errors.push(error),
-        None => {}
+    if let Some(script) = &project.script {
+        known.add(Topic::Knot, script.knots());
+        known.add(Topic::KeySet, script.variables());
+        let callable: Vec<_> = super::talk::callable(project.library.registry.action_names()).collect();
+        let lacking =
+            script.externals().filter(|external| !external.has_fallback && !callable.contains(&external.name));
+        let complaint = |name| names::unknown("EXTERNAL action", name, callable.iter().copied());
+        findings
+            .errors
+            .extend(lacking.map(|external| script.declaration_error(external.name, complaint(external.name))));
+        known.add(Topic::SignalRaised, script.first_arguments("signal"));
+        known.add(Topic::KeySet, script.first_arguments("set"));
     }
     known
 }

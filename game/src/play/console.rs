@@ -93,7 +93,7 @@ impl Game {
             ("use", name) => self.world.target(name.trim(), cause()).map(|entity| {
                 self.world.signal(Signal::to("use", self.world.id(entity)).by(Id::player()));
             }),
-            ("choose", _) => Err("there is no dialogue".to_owned()),
+            ("choose", number) => self.choose(number.trim()),
             _ => self.run_script(line),
         };
         self.settle();
@@ -121,12 +121,16 @@ impl Game {
     fn narrate(&mut self, act: impl FnOnce(&mut Self) -> Reply<()>) -> Reply<Vec<String>> {
         let (captions, scene, ended) =
             (self.world.state.captions.clone(), self.scenery.path.clone(), self.ending.is_some());
+        let story_steps = self.story_steps;
         act(self)?;
         let mut lines = Vec::from_iter((scene != self.scenery.path).then(|| format!("[{}]", self.scenery.path)));
         for caption in &self.world.state.captions {
             if !captions.iter().any(|old| old.text == caption.text && old.ticks >= caption.ticks) {
                 lines.push(caption.text.clone());
             }
+        }
+        if self.story_steps != story_steps {
+            lines.extend(self.dialogue_lines());
         }
         lines.extend(
             self.ending.iter().filter(|_| !ended).map(|end| format!("{}\n{}", end.title, end.text).trim().to_owned()),

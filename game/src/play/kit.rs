@@ -1,9 +1,11 @@
-//! The models, sheets, materials and skies of one scene, by the names that its files call them.
+//! The models, sheets, materials, skies and sounds of one scene, by the names that its files call them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wobble_content::load::{Handle, LoadMaterial, LoadModel, LoadSheet, Request, Source};
+use wobble_content::sound::Sound;
+use wobble_content::story::Script;
 use wobble_content::{Error, Result, sheet, sky};
 use wobble_core::asset::{Assets, MaterialId, Texture, TextureId};
 use wobble_core::data::Topic;
@@ -30,6 +32,8 @@ macro_rules! requests {
 
 requests! {
     LoadSky => Vec<Arc<Texture>> = sky::read,
+    LoadSound => Sound = Sound::load,
+    LoadScript => Script = Script::load,
 }
 
 /// A file, and what was made of it once it had loaded.
@@ -66,9 +70,12 @@ impl<R: Request, T> Default for Shelf<R, T> {
 #[derive(Default)]
 pub(crate) struct Kit {
     pub models: Shelf<LoadModel, (Figure, Arc<Shape>)>,
+    /// The levels among the models, cut finer for the comfort setting.
+    pub finer: Shelf<LoadModel, Figure>,
     pub sheets: Shelf<LoadSheet, (Arc<sheet::LoadedSheet>, TextureId)>,
     pub materials: Shelf<LoadMaterial, MaterialId>,
     pub skies: Shelf<LoadSky, SkyBox>,
+    pub sounds: Shelf<LoadSound, Arc<Sound>>,
 }
 
 impl Kit {
@@ -80,6 +87,7 @@ impl Kit {
             Topic::Sheet => self.sheets.0.contains_key(name),
             Topic::Material => self.materials.0.contains_key(name),
             Topic::Sky => self.skies.0.contains_key(name),
+            Topic::Sound | Topic::Music => self.sounds.0.contains_key(name),
             _ => true,
         }
     }
@@ -101,6 +109,7 @@ impl Kit {
             Topic::Sheet => self.sheets.want(name, loader.load(LoadSheet(path))),
             Topic::Material => self.materials.want(name, loader.load(LoadMaterial(path))),
             Topic::Sky => self.skies.want(name, loader.load(LoadSky(path))),
+            Topic::Sound | Topic::Music => self.sounds.want(name, loader.load(LoadSound(path))),
             _ => {
                 let given = project.manifest.import.get(name).or(project.manifest.import.get(&path));
                 let mut options = given.cloned().unwrap_or_default();
@@ -127,6 +136,7 @@ impl Kit {
             warnings.extend_from_slice(&loaded.warnings);
             loaded.add_to(assets)
         });
+        self.sounds.make(errors, |sound| sound);
         self.skies.make(errors, |faces| SkyBox {
             faces: std::array::from_fn(|face| assets.textures.add(faces[face].clone())),
         });
@@ -137,8 +147,16 @@ impl Kit {
         self.models.0.iter().filter_map(|(name, held)| Some((name.clone(), held.made.as_ref()?.1.clone()))).collect()
     }
 
+    pub fn release_finer(&mut self, assets: &mut Assets) {
+        std::mem::take(&mut self.finer.0)
+            .into_values()
+            .filter_map(|held| held.made)
+            .for_each(|figure| figure.remove(assets));
+    }
+
     /// Takes everything out of `assets` again.
-    pub fn release(self, assets: &mut Assets) {
+    pub fn release(mut self, assets: &mut Assets) {
+        self.release_finer(assets);
         self.models.0.into_values().filter_map(|held| held.made).for_each(|(figure, _)| figure.remove(assets));
         let mut textures: Vec<_> = self.sheets.0.into_values().filter_map(|held| Some(held.made?.1)).collect();
         textures.extend(self.skies.0.into_values().filter_map(|held| held.made).flat_map(|sky| sky.faces));

@@ -1,6 +1,8 @@
 //! [`Game`]: input in; pictures, sound and hashes out.
 
+mod audio;
 mod check;
+mod comfort;
 mod console;
 mod kit;
 mod pack;
@@ -10,6 +12,7 @@ mod replay;
 mod save;
 mod scenery;
 mod show;
+mod talk;
 mod travel;
 
 use std::collections::BTreeMap;
@@ -24,12 +27,13 @@ use wobble_content::manifest::Manifest;
 use wobble_content::scene::problem_in;
 use wobble_content::{Error, Result};
 use wobble_core::asset::Assets;
-use wobble_core::input::Input;
+use wobble_core::input::{Button, Input};
 use wobble_core::logic::Action;
 use wobble_core::picture::{Image, Shot, Size};
-use wobble_core::world::requests::{ChangeScene, EndGame};
+use wobble_core::world::requests::{ChangeScene, EndGame, StartStory};
 use wobble_core::world::{Changes, Id, Registry, World};
 
+use audio::Audio;
 pub use check::{Findings, check};
 pub use pack::plan_pack;
 pub use project::find_game;
@@ -41,6 +45,7 @@ use crate::sound::Mixer;
 use project::{Project, all_of};
 use save::Snapshot;
 use scenery::Scenery;
+use talk::Talk;
 
 /// The most rounds of actions and signals that may follow from one tick, as when a scene leads straight to another.
 const MAX_ROUNDS: usize = 64;
@@ -94,11 +99,16 @@ pub struct Game {
     /// A hash of `away` and `checkpoint`, which seldom change.
     past_hash: u64,
     ending: Option<Ending>,
+    talk: Option<Talk>,
+    /// How often the story has moved on, for the console to tell when it does.
+    story_steps: u64,
     assets: Assets,
     font: Font,
     /// The size of the last picture.
     size: Size,
+    comfort: bool,
     mixer: Mixer,
+    audio: Audio,
     problems: Vec<Error>,
     checkpoints_reached: u64,
     /// Whether nothing has happened since the game began.
@@ -142,10 +152,14 @@ impl Game {
             checkpoint: None,
             past_hash: 0,
             ending: None,
+            talk: None,
+            story_steps: 0,
             assets,
             font: Font::default(),
             size: Size::default(),
+            comfort: false,
             mixer: Mixer::default(),
+            audio: Audio::default(),
             checkpoints_reached: 0,
             untouched: false,
             recording: None,
@@ -163,7 +177,9 @@ impl Game {
         match &mut self.ending {
             Some(ending) => ending.ticks = ending.ticks.saturating_add(1),
             None => {
+                let confirm = input.held.since(self.world.state.held).has(Button::Use);
                 self.world.step(input);
+                self.read_on(input, confirm);
                 self.settle();
             }
         }
@@ -194,6 +210,7 @@ impl Game {
             }
         }
         self.load_newly_named();
+        self.follow_with_sound();
         self.take_world_problems();
     }
 
@@ -208,10 +225,13 @@ impl Game {
         match action.name.as_str() {
             "change_scene" | "restart" => later.departure = Some(action.clone()),
             "checkpoint" => later.checkpoint = true,
+            "play_sound" => self.play_sound(action)?,
+            "start_story" => self.start_story(&action.read::<StartStory>()?.knot, action.cause)?,
             "end_game" => {
                 let EndGame { title, text } = action.read()?;
                 let title = if title.is_empty() { "The End".to_owned() } else { title };
                 self.ending.get_or_insert(Ending { title, text, ticks: 0 });
+                self.stop_story();
             }
             _ => {}
         }
@@ -249,7 +269,14 @@ impl Game {
 
     /// A hash of everything that a save holds.
     pub fn state_hash(&self) -> u64 {
-        Id::of(&(self.world.hash(), &self.scenery.path, self.past_hash, &self.ending)).0
+        Id::of(&(
+            self.world.hash(),
+            &self.scenery.path,
+            self.past_hash,
+            &self.ending,
+            self.talk.as_ref().map(Talk::hash),
+        ))
+        .0
     }
 
     /// What `game.toml` says.

@@ -9,11 +9,13 @@ use wobble_content::load::{Keep, Loader, Request, Source};
 use wobble_content::manifest::{self, Manifest};
 use wobble_content::placement::{Catalog, LoadCatalog};
 use wobble_content::scene::{self, problem_in};
+use wobble_content::story::Script;
 use wobble_content::{Error, Result};
 use wobble_core::data::{Mention, Mismatch};
 use wobble_core::world::{Library, Prefab, Problem, Registry, Scene};
 
 use super::Options;
+use super::kit::LoadScript;
 
 /// `game.toml`, or with a scene to play in its place, the defaults if there is none.
 #[derive(PartialEq, Eq, Hash)]
@@ -81,7 +83,8 @@ pub(crate) struct Project {
     pub library: Arc<Library>,
     /// The rules of the whole game.
     pub rules: Arc<Prefab>,
-    /// What is wrong with the prefabs and those rules.
+    pub script: Option<Arc<Script>>,
+    /// What is wrong with the prefabs, those rules and the story.
     pub errors: Vec<Error>,
 }
 
@@ -97,7 +100,12 @@ impl Project {
         let manifest = keep.add(loader.load(LoadManifest(options.scene.clone()))).wait()?;
         let catalog = keep.add(loader.load(LoadCatalog)).wait()?;
         let (library, rules, problems) = compile(&manifest, options.registry.clone());
-        let errors = problems.iter().map(|problem| problem_in(&**loader.files(), problem)).collect();
+        let mut errors: Vec<_> = problems.iter().map(|problem| problem_in(&**loader.files(), problem)).collect();
+        let script = manifest.story.as_ref().map(|name| {
+            let path = loader.files().find(manifest::FILE, name)?;
+            keep.add(loader.load(LoadScript(path))).wait()
+        });
+        let script = script.and_then(|script| script.map_err(|error| errors.push(error)).ok());
         Ok(Self {
             loader: loader.fresh(),
             _keep: keep,
@@ -106,6 +114,7 @@ impl Project {
             catalog,
             library,
             rules,
+            script,
             errors,
         })
     }

@@ -42,6 +42,8 @@ pub(super) enum Event {
     Load(Box<Save>),
     /// A line of the console that changes the game. It cannot touch files.
     Command(String),
+    /// The pointer marked a choice of the dialogue.
+    Mark(u32),
 }
 
 impl Replay {
@@ -106,6 +108,10 @@ impl Playback {
                 Event::Load(save) => game.load(save),
                 // One that failed when it was recorded fails again, and the hashes tell if that differs.
                 Event::Command(line) => game.interfere(line).or(Ok(())),
+                Event::Mark(choice) => {
+                    game.mark_choice(*choice as usize);
+                    Ok(())
+                }
             };
             done.map_err(|error| Divergence { tick, cause: error.to_string() })?;
         }

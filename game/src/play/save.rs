@@ -13,6 +13,7 @@ use wobble_core::logic::Signal;
 use wobble_core::world::{Changes, State};
 
 use super::replay::Event;
+use super::talk::{Talk, TalkSave};
 use super::{Ending, Game};
 
 /// The version of saves and replays that is written, and the newest that is read.
@@ -34,6 +35,7 @@ pub(super) struct Snapshot {
     changes: Changes,
     away: BTreeMap<String, Changes>,
     ending: Option<Ending>,
+    talk: Option<TalkSave>,
 }
 
 impl Save {
@@ -88,6 +90,8 @@ impl Game {
         self.resume(&save.now)?;
         self.checkpoint.clone_from(&save.checkpoint);
         self.rehash_past();
+        self.hush();
+        self.follow_with_sound();
         self.take_world_problems();
         self.record_event(|| Event::Load(Box::new(save.clone())));
         Ok(())
@@ -96,7 +100,14 @@ impl Game {
     pub(super) fn snapshot(&self) -> Result<Snapshot> {
         let changes = self.world.changes().map_err(|message| Error::new(&self.scenery.path, message))?;
         let (scene, state) = (self.scenery.path.clone(), self.world.state.clone());
-        Ok(Snapshot { scene, state, changes, away: self.away.clone(), ending: self.ending.clone() })
+        Ok(Snapshot {
+            scene,
+            state,
+            changes,
+            away: self.away.clone(),
+            ending: self.ending.clone(),
+            talk: self.talk.as_ref().map(Talk::save),
+        })
     }
 
     pub(super) fn resume(&mut self, snapshot: &Snapshot) -> Result<()> {
@@ -106,6 +117,7 @@ impl Game {
         state.store.declare(&self.project.manifest.keys);
         self.enter(&path, state, Some(&snapshot.changes))?;
         (self.away, self.ending) = (snapshot.away.clone(), snapshot.ending.clone());
+        self.resume_story(snapshot.talk.as_ref());
         Ok(())
     }
 

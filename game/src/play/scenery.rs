@@ -92,6 +92,15 @@ impl Scenery {
                 self.mentions.extend(prefab.mentions.iter().map(|mention| (prefab.file.clone(), mention.clone())));
             }
         }
+        if let Some(script) = &project.script {
+            self.warnings.extend_from_slice(&script.warnings);
+            for (key, topic) in [("portrait", Topic::Sheet), ("sound", Topic::Sound)] {
+                for tag in script.mentions(key) {
+                    self.mentions
+                        .push((tag.file.into(), Mention { topic, name: tag.value.to_owned(), line: tag.line as u32 }));
+                }
+            }
+        }
         for (file, mention) in &self.mentions {
             if mention.topic == Topic::UnknownComponent {
                 let known = library

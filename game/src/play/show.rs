@@ -17,6 +17,7 @@ impl Game {
     /// Fills `shot` with what the player sees, panels included. Its size stays.
     pub fn show(&mut self, shot: &mut Shot) {
         (shot.camera, shot.tick, self.size) = (self.world.camera, self.world.state.tick, shot.size);
+        self.refine_levels();
         self.show_scene(shot);
         shot.fade = [self.world.state.fade.level; 3];
         let mut canvas = Canvas::new(&mut self.font, &mut self.assets, shot);
@@ -25,6 +26,7 @@ impl Game {
         }
         self.world.state.captions.iter().for_each(|caption| canvas.notice(&caption.text));
         self.world.prompt().iter().for_each(|prompt| canvas.prompt(prompt));
+        self.show_dialogue(shot);
     }
 
     /// Fills `shot` with the scene alone, from the shot's own camera and at its own tick.
@@ -88,7 +90,7 @@ impl Stagehand<'_> {
 
     fn model(&mut self, entity: Entity) -> Option<()> {
         let (world, visual) = (self.world, self.world.get::<Visual>(entity)?);
-        let (figure, _) = self.kit.models.get(&visual.file)?;
+        let figure = self.kit.finer.get(&visual.file).or(self.kit.models.get(&visual.file).map(|(usual, _)| usual))?;
         let is_volume = |name| world.component(entity, name).is_ok_and(|found| found.is_some());
         // A Blender object that outlines a volume is not meant to be seen.
         if visual.node.is_some() && ["trigger", "camera_zone"].into_iter().any(is_volume) {

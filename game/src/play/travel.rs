@@ -15,6 +15,7 @@ impl Game {
     /// Begins again from the first scene.
     pub fn new_game(&mut self) -> Result<()> {
         self.begin()?;
+        self.hush();
         self.settle();
         self.record_event(|| Event::NewGame);
         Ok(())
@@ -26,6 +27,7 @@ impl Game {
         manifest.inventory.iter().for_each(|item| state.inventory.add(item, 1));
         self.enter(&self.project.first_scene()?, state, None)?;
         (self.away, self.checkpoint, self.ending) = Default::default();
+        self.resume_story(None);
         self.rehash_past();
         self.place_player(None, true);
         ["new_game", "start", "arrive"].into_iter().for_each(|name| self.world.signal(Signal::named(name)));
@@ -86,7 +88,7 @@ impl Game {
 
     /// Loads the files that rules have named in ways that could not be foreseen, before the next tick needs them.
     pub(super) fn load_newly_named(&mut self) {
-        let (kit, mut missing) = (&mut self.scenery.kit, Vec::new());
+        let (kit, mut missing) = (&self.scenery.kit, Vec::new());
         let mut look = |topic, name: &str| missing.extend((!kit.knows(topic, name)).then(|| (topic, name.to_owned())));
         for visual in self.world.ecs.query_mut::<&Visual>() {
             look(Topic::Model, &visual.file);
@@ -99,6 +101,13 @@ impl Game {
             .into_iter()
             .flat_map(|own| &own.sky_box)
             .for_each(|name| look(Topic::Sky, name));
+        self.load_named(missing);
+    }
+
+    /// Loads those of the files that the scene does not have yet.
+    pub(super) fn load_named(&mut self, mut missing: Vec<(Topic, String)>) {
+        let kit = &mut self.scenery.kit;
+        missing.retain(|(topic, name)| !kit.knows(*topic, name));
         if missing.is_empty() {
             return;
         }

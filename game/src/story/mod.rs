@@ -70,6 +70,13 @@ pub struct StorySave {
     conversation: Option<Conversation>,
 }
 
+impl StorySave {
+    /// Whether it was made during a conversation.
+    pub fn is_running(&self) -> bool {
+        self.conversation.is_some()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Conversation {
     knot: String,
