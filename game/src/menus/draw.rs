@@ -111,6 +111,9 @@ impl Menus {
         let (heading, hint) = match (screen, chosen) {
             (Screen::Title, _) => {
                 canvas.vignette(24);
+                for margin in 0..6 {
+                    canvas.darken(layout.list.inset(6 - 3 * margin), 16);
+                }
                 canvas.heading(canvas.screen().height / 5, &self.title.to_uppercase(), 256);
                 return;
             }
