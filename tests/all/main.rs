@@ -1,5 +1,7 @@
 //! The program, run as users run it.
 
+mod bench;
+mod conform;
 mod levels;
 mod models;
 mod packs;

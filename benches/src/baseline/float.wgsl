@@ -42,10 +42,10 @@ struct Corner {
     @location(1) @interpolate(linear) shade_fog: vec4<f32>,
 }
 
-fn light(position: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+fn light(position: vec3<f32>, normal: vec3<f32>, lamps: u32) -> vec3<f32> {
     var sum = vec3(0.0);
-    for (var index = 0u; index < 32u && (draw.lamps >> index) != 0u; index++) {
-        if ((draw.lamps >> index) & 1u) == 0u {
+    for (var index = 0u; index < 32u && (lamps >> index) != 0u; index++) {
+        if ((lamps >> index) & 1u) == 0u {
             continue;
         }
         let lamp = frame.lamps[index];
@@ -65,6 +65,7 @@ fn light(position: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
 
 @vertex
 fn vertex(
+    @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) uv: vec2<f32>,
     @location(2) colour: vec4<f32>,
@@ -82,8 +83,10 @@ fn vertex(
     }
     var clip = point * draw.to_clip;
     var added = draw.ambient + select(vec3(0.0), abs(normal.xyz), draw.colour_mode == 2.0);
-    if draw.lamps != 0u {
-        added += light(vec3(clip.xy * frame.half_size_unzoom.zw, -clip.z), normalize(facing * draw.to_normal));
+    // The instance is always 0. Without it, lavapipe compiles the shader again at every draw, to inline the uniform.
+    let lamps = draw.lamps | instance;
+    if lamps != 0u {
+        added += light(vec3(clip.xy * frame.half_size_unzoom.zw, -clip.z), normalize(facing * draw.to_normal), lamps);
     }
     let own = colour * (255.0 / 128.0);
     let shade = select(own.rgb * added, own.rgb + added, draw.colour_mode == 0.0) * draw.tint;

@@ -141,13 +141,24 @@ impl Dice<'_> {
             material.wrap = [(); 2].map(|()| self.rng.pick(&[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror]));
         }
         if self.rng.one_in(6) {
-            let name =
-                self.rng.pick(&["AMBIENTCOLOR", "TIME", "WORLD", "DIFFUSEMAP1", "NORMALMAP", "UNHEARD_OF"]).into();
-            material
-                .bindings
-                .push(Binding { name, values: (0..self.rng.below(5)).map(|_| self.number(0.0, 255.0)).collect() });
+            material.bindings.push(self.binding());
         }
         material
+    }
+
+    fn binding(&mut self) -> Binding {
+        let (name, count, most) = self.rng.pick(&[
+            ("AMBIENTCOLOR", 3, 255.0),
+            ("TIME", 1, 100.0),
+            ("DIFFUSEMAP0", 1, 6.0),
+            ("NORMALMAP", 1, 6.0),
+            ("WORLDVIEW", 12, 1.0),
+            ("VIEWPROJECTION", 16, 1.0),
+            ("WORLDVIEWPROJECTION", 12, 1.0),
+            ("UNHEARD_OF", 0, 0.0),
+        ]);
+        let least = if count > 3 { -most } else { 0.0 };
+        Binding { name: name.into(), values: (0..count).map(|_| self.number(least, most)).collect() }
     }
 
     pub fn lighting(&mut self) -> Lighting {

@@ -41,7 +41,7 @@ pub const CASES: &[Case] = &[
         s.shot.lights.push(lamp(Vec3::ZERO, [160, 120, 60], 6.0));
         for tile in 0..12 {
             let lighting = if tile < 4 { Lighting::Baked } else { Lighting::Probe(Shade(channels(rng, 0, 255))) };
-            s.add(mottled(s.tile(tile), rng), &Material::default()).lighting = lighting;
+            s.add(mottled(s.tile(tile), rng), &Material { tint: grey(64), ..Material::default() }).lighting = lighting;
         }
     }),
     case("sky/corner", |s, _| sky(s, 40, 30)),

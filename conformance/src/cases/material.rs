@@ -1,13 +1,13 @@
 //! Each map, define and semantic, and skinning.
 
-use wobble_core::asset::{Binding, Define, Geometry, Id, MapSlot, Material, Rgb, Shade, Texture, Wrap};
-use wobble_core::math::{Affine, Angle, Fixed, Mat3, Rng, Vec3};
+use wobble_core::asset::{Define, Geometry, Id, MapSlot, Material, Rgb, Shade, Texture, Wrap};
+use wobble_core::math::{Affine, Angle, Mat3, Rng, Vec3};
 use wobble_core::picture::Lighting;
 
 use super::{Case, case};
 use crate::Scene;
 use crate::kit::shapes::{self, edited, mapped, mottled, painted};
-use crate::kit::{channels, fixed, grey, lamp, placed, sun, textures, vec3};
+use crate::kit::{binding, channels, fixed, grey, lamp, placed, sun, textures, vec3};
 
 pub const CASES: &[Case] = &[
     case("material/second-diffuse", |s, rng| {
@@ -72,6 +72,7 @@ pub const CASES: &[Case] = &[
             s.add(mottled(s.tile(tile), rng), &Material::default().with(slot.define()));
             s.add(mottled(s.tile(tile + 6), rng), &Material::default().with_map(slot, Id::nth(99)));
         }
+        s.shot.instances.iter_mut().for_each(|instance| instance.tint = grey(60));
     }),
     case("material/unlit", |s, rng| {
         balls(s, rng, MapSlot::Normal, textures::bumps(), |material, rng| {
@@ -88,28 +89,38 @@ pub const CASES: &[Case] = &[
                 placed(vec3(step as f64 * 0.7 - 1.8, 0.0, -2.0 - step as f64 * 0.2), [0, 20, 0]);
         }
     }),
-    case("semantic/each", |s, rng| {
-        let names = [
-            "WORLD",
-            "WORLDVIEW",
-            "VIEWPROJECTION",
-            "WORLDVIEWPROJECTION",
-            "DIFFUSEMAP0",
-            "DIFFUSEMAP1",
-            "NORMALMAP",
-            "SPECULARMAP",
+    case("semantic/inputs", |s, rng| {
+        let maps = [textures::letter(), textures::ramp(), textures::bumps(), textures::noise(4, 4, rng)];
+        let mut plain = Material { scroll: [fixed(0.3); 2], ..Material::default().with(Define::UvScroll) };
+        for (slot, map) in MapSlot::ALL.into_iter().zip(maps) {
+            plain = plain.with_map(slot, s.texture(map));
+        }
+        lights(s);
+        s.shot.tick = 50;
+        let bindings = [
+            binding("DIFFUSEMAP0", &[]),
+            binding("DIFFUSEMAP0", &[1.0]),
+            binding("DIFFUSEMAP1", &[3.0]),
+            binding("NORMALMAP", &[3.0]),
+            binding("SPECULARMAP", &[0.0]),
+            binding("AMBIENTCOLOR", &[255.0, 60.0, 10.0, 255.0]),
+            binding("TIME", &[3.0]),
+            binding("TIME", &[-0.5]),
         ];
-        let bound = names.map(|name| (name, &[][..])).into_iter().chain([
-            ("AMBIENTCOLOR", &[255, 60, 10, 255][..]),
-            ("AMBIENTCOLOR", &[]),
-            ("TIME", &[]),
-            ("TIME", &[3]),
-        ]);
-        let plain = Material { scroll: [fixed(0.3); 2], ..s.textured(textures::letter()).with(Define::UvScroll) };
-        (s.shot.tick, s.shot.ambient) = (50, Rgb([20, 60, 20]));
-        for (tile, (name, values)) in bound.enumerate() {
-            let bindings = vec![Binding { name: name.into(), values: values.iter().map(|&v| Fixed::int(v)).collect() }];
-            s.add(mottled(s.tile(tile), rng), &Material { bindings, ..plain.clone() });
+        for (tile, binding) in bindings.into_iter().enumerate() {
+            s.add(mottled(s.tile(tile), rng), &Material { bindings: vec![binding], ..plain.clone() });
+        }
+    }),
+    case("semantic/matrices", |s, rng| {
+        lights(s);
+        let plain = s.textured(textures::letter());
+        let names = ["WORLD", "WORLDVIEW", "VIEWPROJECTION", "WORLDVIEWPROJECTION"];
+        for (name, [x, y, sense]) in
+            names.into_iter().zip([[-1.5, 1.2, 1.0], [1.5, 1.2, 1.0], [-1.5, -1.2, -1.0], [1.5, -1.2, -1.0]])
+        {
+            let rows = [[0.9, 0.2, 0.0, x], [0.0, 1.1, 0.0, y], [0.0, 0.0, sense, -3.0 * sense]];
+            let material = Material { bindings: vec![binding(name, rows.as_flattened())], ..plain.clone() };
+            s.add(mottled(shapes::ball(0.9, 5), rng), &material);
         }
     }),
     case("skinning/bend", |s, rng| limbs(s, rng, shapes::limb(8))),

@@ -122,7 +122,9 @@ fn add_mesh(s: &mut Scene, dice: &mut Dice, recipe: Recipe, to_world: Affine) {
     // One extreme corner changes how its whole mesh is culled and split, so half of the meshes have none.
     let corner_dice = &mut Dice { rarity: dice.rarity * dice.rng.below(2), rng: dice.rng, textures: 0 };
     let mut shape = corner_dice.rng.pick(recipe.shapes);
-    for _ in 0..corner_dice.rng.pick(&[3, 8, 8, 20, 70]) {
+    // Thin shapes need numbers to cover much.
+    let plenty = if matches!(shape, Shape::Sliver | Shape::Speck) { 8 } else { 1 };
+    for _ in 0..plenty * corner_dice.rng.pick(&[3, 8, 8, 20, 70]) {
         if corner_dice.rng.one_in(6) {
             shape = corner_dice.rng.pick(recipe.shapes);
         }

@@ -110,3 +110,21 @@ fn the_start_after_a_crash_loads_no_driver_and_the_next_one_does() {
     let _view = machine.spawn(&mut machine.wobble("view pyramid.obj", "none"));
     machine.window("Stand-in");
 }
+
+#[test]
+fn conform_and_bench_go_on_after_a_driver_that_crashes_or_hangs() {
+    let Some(machine) = Machine::start() else { return };
+    let run = |arguments: &str, fault| -> Value {
+        let output =
+            machine.wobble(arguments, fault).env_remove("WGPU_BACKEND").env_remove("DISPLAY").output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        serde_json::from_slice(&output.stdout).unwrap()
+    };
+    for (fault, status, seconds) in [("crash", "crashed", 60), ("hang", "hung", 6)] {
+        let report = run(&format!("conform --case=dither/background --timeout={seconds} --json"), fault);
+        assert_eq!([0, 1].map(|index| report["adapters"][index]["status"].as_str()), [Some(status), Some("passed")]);
+    }
+    let report = run("bench pyramid.obj --frames=1 --json", "crash");
+    assert_eq!([0, 1].map(|index| report["runs"][index]["backend"].as_str()), [Some("software"), Some("gl")]);
+    assert!(report["problems"][0].as_str().unwrap().contains("crashed"));
+}
