@@ -185,6 +185,8 @@ impl DialogueBox {
         let gap = if plate + width > column.width { 25 } else { 7 };
         let mut y = words.map_or(room.bottom() - 3, |words| words.y - gap);
         y -= texts.iter().map(|lines| lines.len() as i32 * LINE_HEIGHT + 1).sum::<i32>();
+        // In a small picture the choices may have to cover the words.
+        y = y.max(4);
         let rows = texts.into_iter().zip(first..).map(|(lines, index)| {
             let area = Area::new(column.right() - width + 3, y, width - 6, lines.len() as i32 * LINE_HEIGHT + 1);
             y = area.bottom();
