@@ -2,6 +2,7 @@
 
 mod bench;
 mod conform;
+mod games;
 mod levels;
 mod models;
 mod packs;

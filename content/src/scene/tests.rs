@@ -33,6 +33,13 @@ fn the_documented_json_is_written_back_as_it_was() {
 }
 
 #[test]
+fn every_fraction_is_written_so_that_it_reads_back() {
+    for number in (-65536..65536).map(wobble_core::math::Fixed::from_bits) {
+        assert_eq!(Data::written(&number).unwrap().read(), Ok(number), "{}", number.to_bits());
+    }
+}
+
+#[test]
 fn toml_has_shorthands_and_lines() {
     let text = "\u{feff}level = 'a.map'\r\n[[entity]]\r\nname = 'a'\r\nrotation = 90\r\nscale = 2\r\n[[entity]]\r\nparent = 'a'\r\non_use = '''\r\nhide\r\n'''";
     let scene = Toml.decode(text.as_bytes()).unwrap();

@@ -170,7 +170,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     fn deserialize_newtype_struct<V: Visitor<'de>>(mut self, name: &'static str, visitor: V) -> Result<V::Value> {
         let text = self.data.as_text();
         if let (Some(topic), Some(text)) = (Topic::of_type(name), text.filter(|text| !text.is_empty())) {
-            self.mentions.push(Mention { topic, name: text.to_owned(), line: self.data.line });
+            let name = if topic == Topic::SignalRaised { text.to_ascii_lowercase() } else { text.to_owned() };
+            self.mentions.push(Mention { topic, name, line: self.data.line });
         }
         match text.filter(|_| name == "Rgb").and_then(|text| text.trim().strip_prefix('#')) {
             Some(digits) => {
@@ -202,10 +203,14 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         known: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
+        // An editor writes `[4, 18]` as `4 18`.
+        let is_number = |word: &Data| word.as_text().is_some_and(|text| text.parse::<f64>().is_ok());
+        let numbers = self.data.as_text().map(|text| self.words(text)).filter(|words| words.iter().all(is_number));
+        let items = numbers.as_deref().unwrap_or(self.data.items());
         let given: Vec<(&str, &Data)> = match &self.data.kind {
             Kind::Table(fields) => fields.iter().map(|(name, value)| (&**name, value)).collect(),
             Kind::Null | Kind::Bool(true) => Vec::new(),
-            Kind::List(items) if items.len() == known.len() && known.len() > 1 && !self.exact => {
+            _ if items.len() == known.len() && known.len() > 1 && !self.exact => {
                 known.iter().copied().zip(items).collect()
             }
             _ => vec![("0", self.data)],

@@ -110,7 +110,7 @@ impl Rule {
         let script = |name| data.get(name).map_or(Ok(Vec::new()), parse_script);
         let condition = data.get("if");
         Ok(Self {
-            signal: signal.to_owned(),
+            signal: signal.to_ascii_lowercase(),
             subject: subject.trim().to_owned(),
             condition: condition.map(Data::read).transpose()?,
             then: script("do")?,

@@ -222,7 +222,7 @@ fn statement(cursor: &mut Cursor, depth: u32) -> Parsed<Step> {
             } else if cursor.eat("for") {
                 match cursor.name() {
                     "" => return cursor.expected("a signal"),
-                    name => Wait::Signal(name.to_owned(), cursor.name().to_owned()),
+                    name => Wait::Signal(name.to_ascii_lowercase(), cursor.name().to_owned()),
                 }
             } else {
                 Wait::Seconds(Expr::parse(cursor)?)

@@ -224,7 +224,10 @@ impl Serialize for Fixed {
         } else if self.0.frac() == 0 {
             serializer.serialize_i32(self.floor())
         } else {
-            serializer.serialize_f64(self.to_string().parse().map_err(serde::ser::Error::custom)?)
+            // `Display` may round a step too far. Five places always read back, and most numbers need fewer.
+            let exact = self.to_f64();
+            let mut shorter = (1..=5).filter_map(|places| format!("{exact:.places$}").parse().ok());
+            serializer.serialize_f64(shorter.find(|&value| Self::from_f64(value) == Some(*self)).unwrap_or(exact))
         }
     }
 }

@@ -55,8 +55,9 @@ impl Identity {
 }
 
 impl World {
-    /// Raises a signal. Rules answer it in their next turn.
-    pub fn signal(&mut self, signal: Signal) {
+    /// Raises a signal. Rules answer it in their next turn, whatever the letter case of its name.
+    pub fn signal(&mut self, mut signal: Signal) {
+        signal.name.make_ascii_lowercase();
         self.logic.signals.push(signal);
     }
 

@@ -80,7 +80,7 @@ pub(super) fn register(registry: &mut Registry) {
 impl World {
     /// What the use button would use now.
     pub fn focus(&self) -> Option<Entity> {
-        self.entity(self.focus?)
+        self.entity(self.focus?).filter(|&entity| !self.is_hidden(entity))
     }
 
     /// What the screen offers for [`World::focus`].

@@ -116,7 +116,7 @@ impl Registry {
             },
             hash: |ecs| {
                 let (mut query, mut bytes) = (ecs.query::<(&Identity, &T)>(), Vec::new());
-                let hashes = query.iter().map(|(identity, value)| hash_with(&mut bytes, &(identity.id, value)));
+                let hashes = query.iter().map(|(identity, value)| mix(identity.id.0, pack(&mut bytes, value)));
                 hashes.fold(0, u64::wrapping_add)
             },
         };
@@ -215,11 +215,26 @@ fn check<T: DeserializeOwned>(arguments: &Data, mentions: &mut Vec<Mention>) -> 
 
 /// A hash of every bit of `value`, the same on every machine. `bytes` is scratch space.
 pub(super) fn hash_with<T: Serialize>(bytes: &mut Vec<u8>, value: &T) -> u64 {
+    u64::from_le_bytes(blake3::hash(pack(bytes, value)).as_bytes().as_chunks().0[0])
+}
+
+/// A hash that is cheap enough for every component in every recorded tick. It finds accidents, not forgeries.
+fn mix(seed: u64, bytes: &[u8]) -> u64 {
+    let step = |hash: u64, word: u64| {
+        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    let (words, rest) = bytes.as_chunks();
+    let hash = words.iter().copied().map(u64::from_le_bytes).fold(step(seed, bytes.len() as u64), step);
+    step(step(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))), 0)
+}
+
+fn pack<'a, T: Serialize>(bytes: &'a mut Vec<u8>, value: &T) -> &'a [u8] {
     bytes.clear();
     // Postcard refuses a map of unknown length, which is what `#[serde(flatten)]` writes.
     let packed = postcard::to_io(value, &mut *bytes).is_ok();
     if !packed {
         bytes.extend(Data::exact(value).unwrap_or_default().to_string().bytes());
     }
-    u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
+    bytes
 }

@@ -97,6 +97,7 @@ impl Game {
             _ => self.run_script(line),
         };
         self.settle();
+        self.world.run_stage(wobble_core::world::Stage::Camera);
         done
     }
 

@@ -11,6 +11,7 @@ mod reload;
 mod replay;
 mod save;
 mod scenery;
+mod shadow;
 mod show;
 mod talk;
 mod travel;
@@ -104,6 +105,8 @@ pub struct Game {
     story_steps: u64,
     assets: Assets,
     font: Font,
+    /// The picture of a blob shadow.
+    disc: wobble_core::asset::TextureId,
     /// The size of the last picture.
     size: Size,
     comfort: bool,
@@ -154,6 +157,7 @@ impl Game {
             ending: None,
             talk: None,
             story_steps: 0,
+            disc: shadow::disc(&mut assets),
             assets,
             font: Font::default(),
             size: Size::default(),

@@ -1,13 +1,13 @@
 //! From the world to a [`Shot`]. Nothing here changes the state.
 
-use wobble_core::asset::Shade;
+use wobble_core::asset::{Shade, TextureId};
 use wobble_core::math::{Affine, Fixed, Quat, Rng, Transform, Vec3};
 use wobble_core::model::{Appearance, Model, Playback, Pose, Probes};
 use wobble_core::picture::{Facing, Light, LightKind, Lighting, Shot, Sprite};
-use wobble_core::world::{Billboard, Entity, Lamp, LampKind, Level, SpriteFacing, Visual, World};
+use wobble_core::world::{Billboard, CameraZone, Entity, Lamp, LampKind, Level, SpriteFacing, Trigger, Visual, World};
 
-use super::Game;
 use super::kit::Kit;
+use super::{Game, shadow};
 use crate::panels::{Canvas, Item, Picture};
 
 /// Ticks between the strengths that a flickering light wanders through.
@@ -42,7 +42,16 @@ impl Game {
         };
         let levels = world.each::<Level>().into_iter().filter_map(baked).collect();
         let unbaked = if environment.ambient.is_some() { Shade::BLACK } else { Shade::NEUTRAL };
-        let mut stage = Stagehand { world, kit, levels, unbaked, pose: Pose::default(), still: Pose::default(), shot };
+        let mut stage = Stagehand {
+            world,
+            kit,
+            disc: self.disc,
+            levels,
+            unbaked,
+            pose: Pose::default(),
+            still: Pose::default(),
+            shot,
+        };
         let shown = |entities: Vec<Entity>| entities.into_iter().filter(|&entity| !world.is_hidden(entity));
         shown(world.each::<Visual>()).for_each(|entity| stage.model(entity).unwrap_or_default());
         shown(world.each::<Billboard>()).for_each(|entity| stage.sprite(entity).unwrap_or_default());
@@ -71,6 +80,7 @@ impl Game {
 struct Stagehand<'a> {
     world: &'a World,
     kit: &'a Kit,
+    disc: TextureId,
     /// For each baked level, the map from the world into it, its box and its light.
     levels: Vec<(Affine, wobble_core::math::Aabb, &'a Probes)>,
     /// The light where there is no baked level.
@@ -91,9 +101,9 @@ impl Stagehand<'_> {
     fn model(&mut self, entity: Entity) -> Option<()> {
         let (world, visual) = (self.world, self.world.get::<Visual>(entity)?);
         let figure = self.kit.finer.get(&visual.file).or(self.kit.models.get(&visual.file).map(|(usual, _)| usual))?;
-        let is_volume = |name| world.component(entity, name).is_ok_and(|found| found.is_some());
         // A Blender object that outlines a volume is not meant to be seen.
-        if visual.node.is_some() && ["trigger", "camera_zone"].into_iter().any(is_volume) {
+        let is_volume = || world.get::<Trigger>(entity).is_some() || world.get::<CameraZone>(entity).is_some();
+        if visual.node.is_some() && is_volume() || world.is_seen_from_within(entity) {
             return None;
         }
         let mut appearance = Appearance {
@@ -103,6 +113,12 @@ impl Stagehand<'_> {
             material: visual.material.as_ref().and_then(|name| self.kit.materials.get(name).copied()),
             pose: None,
         };
+        if let Some(ground) = (visual.shadow > Fixed::ZERO).then(|| world.ground_below(entity)).flatten() {
+            let (height, light) = (appearance.transform.translation.y - ground.position.y, appearance.surroundings);
+            let light =
+                Shade([0, 1, 2].map(|channel| light.0[channel].saturating_add(self.shot.ambient.0[channel] / 2)));
+            self.shot.sprites.push(shadow::under(self.disc, &ground, height, visual.shadow, light));
+        }
         let model = figure.model();
         match visual.node.map(|node| node as usize) {
             Some(node) if model.nodes.get(node)?.skin.is_some() => {
@@ -131,7 +147,7 @@ impl Stagehand<'_> {
 
     fn sprite(&mut self, entity: Entity) -> Option<()> {
         let (world, own) = (self.world, self.world.get::<Billboard>(entity)?);
-        let (loaded, texture) = self.kit.sheets.get(&own.sheet)?;
+        let (loaded, texture) = self.kit.sheets.get(&own.sheet).filter(|_| !world.is_seen_from_within(entity))?;
         let (sheet, elapsed) = (&loaded.sheet, self.shot.tick.saturating_sub(own.started));
         let frame = match sheet.clip_named(&own.clip) {
             Some(clip) => sheet.frame_at(clip, elapsed)?,

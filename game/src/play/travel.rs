@@ -52,6 +52,7 @@ impl Game {
         self.world.models = self.scenery.kit.shapes();
         changes.iter().for_each(|changes| self.world.restore(changes));
         self.load_newly_named();
+        self.world.refresh_space();
         Ok(())
     }
 

@@ -1,0 +1,5 @@
+//! Games, played through the library.
+
+mod games;
+mod rules;
+mod saves;
