@@ -54,6 +54,12 @@ fn components(library: &Library, model: &Model, index: usize, file: &str) -> Tab
     let class = node.property("classname").unwrap_or_default();
     let mut given = Data::default();
     for (key, text) in node.properties.iter().filter(|(key, text)| is_ours(library, key, text)) {
+        // A whole component is switched with 1 and 0 in editors that have no true and false.
+        let text = match text.trim() {
+            "1" | "1.0" | "True" if !key.contains('.') && key != "timer" => "true",
+            "0" | "0.0" | "False" if !key.contains('.') => "false",
+            text => text,
+        };
         key.split('.').take(16).fold(&mut given, Data::field).overlay(&value(text));
     }
     if library.prefabs.contains_key(class) && given.get("prefab").is_none() {

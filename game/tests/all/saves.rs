@@ -102,7 +102,7 @@ fn a_save_outlasts_edits_to_the_map() {
     entities[2..].reverse();
     entities.insert(2, " \"thing\"\n\"item\" \"lamp\"\n\"origin\" \"9 9 9\"\n}\n");
     files.0.insert("cellar.map".to_owned(), entities.join("{\n\"classname\"").into_bytes());
-    edit(&mut files, "cellar.map", "\"angle\" \"-1\"", "\"mover.slide\" \"0 2 0\"");
+    edit(&mut files, "cellar.map", "\"angle\" \"-1\"", "\"mover.slide\" \"0 2 0\"\n\"usable\" \"1\"");
     edit(&mut files, "game.toml", "[keys]", "[keys]\nfresh = 5");
     let mut edited = open(files);
     let closed: f64 = run(&mut edited, "get gate.y").parse().unwrap();
