@@ -18,6 +18,9 @@ const MOUSE: [(MouseButton, Button); 5] = [
     (MouseButton::Forward, Button::MouseForward),
 ];
 
+/// Assumed where the size of the screen cannot be asked for.
+const SMALL_SCREEN: [u32; 2] = [1366, 768];
+
 pub struct Pane {
     /// Input that has not been handed to a frame yet.
     pub devices: Devices,
@@ -37,7 +40,7 @@ pub struct Pane {
 
 impl Pane {
     pub fn open(title: &str, picture: Size) -> Result<Self, Error> {
-        let [width, height] = first_size(picture, native::screen_size().unwrap_or([1280, 900]));
+        let [width, height] = first_size(picture, native::screen_size().unwrap_or(SMALL_SCREEN));
         let options = minifb::WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
