@@ -72,6 +72,14 @@ impl Gpu {
         result
     }
 
+    /// Builds a pipeline. In group 0, its textures or its uniform buffers take the bindings from 0 to 4 with no gap.
+    pub fn render_pipeline(&self, descriptor: &wgpu::RenderPipelineDescriptor) -> wgpu::RenderPipeline {
+        let pipeline = self.device.create_render_pipeline(descriptor);
+        #[cfg(not(target_vendor = "apple"))]
+        crate::old_gl::assign_bindings(&self.device);
+        pipeline
+    }
+
     /// The first error that the device has reported, if any.
     pub fn check(&self) -> Result<(), DrawError> {
         self.failure.get().map_or(Ok(()), |failure| Err(DrawError::Device(failure.clone())))

@@ -5,6 +5,8 @@
 
 mod device;
 mod heap;
+#[cfg(not(target_vendor = "apple"))]
+mod old_gl;
 mod output;
 mod pipelines;
 mod records;

@@ -142,11 +142,7 @@ impl Pipelines {
                 ("copy_depth", vec![COPIED_DEPTH])
             }
         };
-        let constants = [
-            ("SHADING", f64::from(shading as u8)),
-            ("TEXEL_ROW_BITS", f64::from(self.texel_row.ilog2())),
-            ("DIRECT", f64::from(u8::from(crate::renderer::direct()))),
-        ];
+        let constants = [("SHADING", f64::from(shading as u8)), ("TEXEL_ROW_BITS", f64::from(self.texel_row.ilog2()))];
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let targets: Vec<_> =
             formats.into_iter().map(|format| Some(wgpu::ColorTargetState { blend, ..format.into() })).collect();
@@ -155,7 +151,7 @@ impl Pipelines {
             bind_group_layouts: &[Some(layout)],
             ..Default::default()
         });
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        self.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(&layout),
             vertex: wgpu::VertexState {

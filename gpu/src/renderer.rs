@@ -15,11 +15,6 @@ const TILES_IN_A_ROW: u32 = 128;
 /// A job has 18 bits for the number of its item.
 const MOST_ITEMS: u32 = 1 << 18;
 
-pub(crate) fn direct() -> bool {
-    static DIRECT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var_os("DIRECT").is_some());
-    *DIRECT
-}
-
 /// Draws frames on a GPU.
 pub struct GpuRenderer {
     gpu: Gpu,
@@ -173,7 +168,7 @@ impl Renderer for GpuRenderer {
         let [for_vertices, for_triangles] = &*self.groups.insert(groups);
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        if items > 0 && !direct() {
+        if items > 0 {
             let color_attachments = &self.placed.each_ref().map(sheets::attachment)[..targets];
             let mut pass =
                 encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });

@@ -125,7 +125,7 @@ impl Store {
         };
         let constants = &[("SKINNED", f64::from(skinned))];
         let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        self.gpu.render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&layout),
             vertex: wgpu::VertexState {

@@ -8,8 +8,11 @@ struct Corner {
     light: vec3<i32>,
 }
 
-// Each of the five planes adds at most one corner. A plane reads one half and writes the other.
-var<private> polygon: array<Corner, 16>;
+struct Corners {
+    a: Corner,
+    b: Corner,
+    c: Corner,
+}
 
 // A bit for each plane that a vertex is outside of: near, left, right, top and bottom.
 fn outside(clip: vec3<i32>, near: i32) -> i32 {
@@ -17,24 +20,40 @@ fn outside(clip: vec3<i32>, near: i32) -> i32 {
     return i32(clip.z < near) | (sides.x << 1u) | (sides.y << 2u) | (sides.z << 3u) | (sides.w << 4u);
 }
 
-// Clips the first three corners of polygon. Returns where the result begins and how many corners it has.
-fn clip_polygon(planes: i32, near: i32) -> vec2<i32> {
+// One triangle of the clipped polygon's fan. Past the last one, it has no area.
+fn clipped(whole: Corners, planes: i32, near: i32, fan: i32) -> Corners {
+    // Each of the five planes adds at most one corner. A plane reads one half of these arrays and writes the other.
+    // They are local, since clearing them is too slow for every vertex; and apart, so that unused lights cost nothing.
+    var places: array<vec4<i32>, 16>;
+    var uvs: array<vec2<i32>, 16>;
+    var lights: array<vec3<i32>, 16>;
+    places[0] = vec4(whole.a.clip, whole.a.colour);
+    uvs[0] = whole.a.uv;
+    lights[0] = whole.a.light;
+    places[1] = vec4(whole.b.clip, whole.b.colour);
+    uvs[1] = whole.b.uv;
+    lights[1] = whole.b.light;
+    places[2] = vec4(whole.c.clip, whole.c.colour);
+    uvs[2] = whole.c.uv;
+    lights[2] = whole.c.light;
     var source = 0;
     var count = 3;
-    for (var plane = 0; plane < 5; plane++) {
-        if ((planes >> u32(plane)) & 1) == 0 {
-            continue;
-        }
+    var left = planes;
+    while left != 0 {
+        let plane = whole_log2(left & -left);
         let goal = 8 - source;
         var kept = 0;
-        for (var index = 0; index < count; index++) {
-            let start = polygon[source + index];
-            let end = polygon[source + select(index + 1, 0, index + 1 == count)];
+        var start = joined(places[source], uvs[source], lights[source]);
+        for (var index = 1; index <= count; index++) {
+            let next = source + select(index, 0, index == count);
+            let end = joined(places[next], uvs[next], lights[next]);
             let to_start = plane_distance(start.clip, plane, near);
             let to_end = plane_distance(end.clip, plane, near);
             // Rounding can bend the polygon, so that it crosses a plane four times. The extra corners are dropped.
             if to_start >= 0 && kept <= count {
-                polygon[goal + kept] = start;
+                places[goal + kept] = vec4(start.clip, start.colour);
+                uvs[goal + kept] = start.uv;
+                lights[goal + kept] = start.light;
                 kept++;
             }
             if (to_start >= 0) != (to_end >= 0) && kept <= count {
@@ -47,14 +66,27 @@ fn clip_polygon(planes: i32, near: i32) -> vec2<i32> {
                 }
                 var corner = cut(inner, outer, max(to_start, to_end), min(to_start, to_end));
                 corner.clip = pin(corner.clip, plane, near);
-                polygon[goal + kept] = corner;
+                places[goal + kept] = vec4(corner.clip, corner.colour);
+                uvs[goal + kept] = corner.uv;
+                lights[goal + kept] = corner.light;
                 kept++;
             }
+            start = end;
         }
         source = goal;
         count = kept;
+        left &= left - 1;
     }
-    return vec2(source, count);
+    let others = source + select(vec2(0), vec2(fan + 1, fan + 2), fan + 2 < count);
+    return Corners(
+        joined(places[source], uvs[source], lights[source]),
+        joined(places[others.x], uvs[others.x], lights[others.x]),
+        joined(places[others.y], uvs[others.y], lights[others.y]),
+    );
+}
+
+fn joined(place: vec4<i32>, uv: vec2<i32>, light: vec3<i32>) -> Corner {
+    return Corner(place.xyz, uv, place.w, select(vec3(0), light, SHADING == 2));
 }
 
 fn plane_distance(clip: vec3<i32>, plane: i32, near: i32) -> i32 {

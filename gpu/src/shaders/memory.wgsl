@@ -10,7 +10,6 @@
 // 0 is plain, 1 layered and 2 per pixel.
 override SHADING: i32 = 0;
 override TEXEL_ROW_BITS: u32 = 11u;
-override DIRECT: bool = false;
 
 const FIRST_ITEM = 2;
 

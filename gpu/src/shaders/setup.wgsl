@@ -38,40 +38,26 @@ fn set_up(@builtin(vertex_index) vertex: u32, @builtin(instance_index) address: 
         return nothing();
     }
     let indices = bytes(mesh_record(job.x + (number >> 2u))[number & 3]);
-    var a = fetch(job, indices.x);
-    var b = fetch(job, indices.y);
-    var c = fetch(job, indices.z);
+    var corners = Corners(fetch(job, indices.x), fetch(job, indices.y), fetch(job, indices.z));
     let range = record(job.z + 3);
 
     if slots > 1 {
-        let codes = vec3(outside(a.clip, range.x), outside(b.clip, range.x), outside(c.clip, range.x));
+        let near = range.x;
+        let codes = vec3(outside(corners.a.clip, near), outside(corners.b.clip, near), outside(corners.c.clip, near));
         let planes = codes.x | codes.y | codes.z;
         let pairs = (planes & 21) + ((planes >> 1u) & 5);
         if (codes.x & codes.y & codes.z) != 0 || fan > (pairs & 3) + ((pairs >> 2u) & 3) + (pairs >> 4u) {
             return nothing();
         }
         if planes != 0 {
-            polygon[0] = a;
-            polygon[1] = b;
-            polygon[2] = c;
-            let found = clip_polygon(planes, range.x);
-            if fan + 2 >= found.y {
-                return nothing();
-            }
-            a = polygon[found.x];
-            b = polygon[found.x + fan + 1];
-            c = polygon[found.x + fan + 2];
+            corners = clipped(corners, planes, near, fan);
         }
     }
-    return triangle(a, b, c, record(job.z + 4).xy, range, vertex % 3u);
+    return triangle(corners.a, corners.b, corners.c, record(job.z + 4).xy, range, vertex % 3u);
 }
 
 fn fetch(job: vec4<i32>, index: i32) -> Corner {
     let uv = vertex_record(job.y, index, 1).xy;
-    if DIRECT {
-        let placed = place(record(FIRST_ITEM + down(job.w, 14u)), index);
-        return Corner(placed.corner.xyz, uv, placed.corner.w, placed.light.xyz);
-    }
     let at = tile_texel(down(job.w, 14u), index);
     let placed = textureLoad(placed_corners, at, 0);
     var corner = Corner(placed.xyz, uv, placed.w, vec3(0));
