@@ -48,6 +48,10 @@ impl LoadModel {
         if extension(&self.path) == "map" {
             for path in changed {
                 let Some(&(_, index)) = old.images.iter().find(|(image, _)| image == path) else { return Ok(None) };
+                // A twin may be another material's copy of the same file.
+                if old.model.textures.iter().filter(|&other| *other == old.model.textures[index as usize]).count() > 1 {
+                    return Ok(None);
+                }
                 let (new, old) = (images::read(source, path)?, &mut textures[index as usize]);
                 if (new.width(), new.height(), new.is_opaque()) != (old.width(), old.height(), old.is_opaque()) {
                     return Ok(None);

@@ -97,7 +97,10 @@ impl<'a> Library<'a> {
         warnings.into_iter().for_each(|warning| self.world.log.add(warning));
         for map in material.maps.iter_mut().flatten() {
             let (key, texture) = (format!("material {path} {}", map.index()), &textures[map.index()]);
-            *map = self.textures.get_or_make(self.world.log.file, &key, |_| Ok(Texture::clone(texture)))?;
+            *map = match **texture == *self.textures.get(image) {
+                true => image,
+                false => self.textures.get_or_make(self.world.log.file, &key, |_| Ok(Texture::clone(texture)))?,
+            };
         }
         let diffuse = material.maps[MapSlot::Diffuse as usize].unwrap_or(image);
         Ok(Some(material.with_map(MapSlot::Diffuse, diffuse)))

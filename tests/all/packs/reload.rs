@@ -3,8 +3,10 @@ use std::time::{Duration, Instant};
 
 use wobble::Subject;
 use wobble::asset::Assets;
-use wobble::content::files::Folder;
+use wobble::content::files::{Files, Folder};
 use wobble::content::import::ImportOptions;
+use wobble::content::pack::Client;
+use wobble::content::sound::encode_wav;
 use wobble::picture::{Frame, Renderer, Shot};
 use wobble::prelude::{Cause, Game, Input, Options};
 use wobble::softraster::SoftRenderer;
@@ -80,6 +82,36 @@ fn saved_files_swap_in_and_the_state_stays() {
     until(|| game.update());
     game.command("signal ping").unwrap();
     assert_eq!(read(&game, "power"), "99");
+}
+
+#[test]
+fn stories_and_sounds_reload_and_are_packed() {
+    let studio = Studio::new();
+    studio.edit("game.toml", "keys", "story = 'main.ink'\nkeys");
+    studio.write("main.ink", "INCLUDE part.ink\nEXTERNAL get(path)\nEXTERNAL play_sound(file)\nVAR told = 0");
+    studio.write("part.ink", "== ask\n~ told = get(\"guard.HP\") + 100\n~ play_sound(\"bell.wav\")\nHello.\n-> END");
+    studio.edit("yard.toml", "[[entity]]", "[[entity]]\nsound = { file = 'hum.wav', range = 0 }\n[[entity]]");
+    let hum = |level| encode_wav(44100, &[[level; 2]; 2000]);
+    ["hum.wav", "bell.wav"].iter().for_each(|path| studio.write(path, hum(1000)));
+    let mut game = played(&studio);
+    let level = |game: &mut Game| {
+        let mut samples = vec![0; 40_000];
+        game.tick(Input::default());
+        game.mixer().render(&mut samples);
+        samples[samples.len() - 1]
+    };
+    assert!(level(&mut game) > 0);
+    studio.write("hum.wav", hum(-1000));
+    studio.edit("part.ink", "100", "200");
+    assert!(game.refresh());
+    assert!(level(&mut game) < 0);
+    game.command("start_story ask").unwrap();
+    assert_eq!(read(&game, "told"), "203");
+
+    studio.run("pack game -o site");
+    let pack = Client::open_folder(&studio.at("site")).unwrap();
+    assert!(["part.ink", "hum.wav", "bell.wav"].iter().all(|path| pack.exists(path)));
+    assert_eq!(studio.hashes("site", 10), studio.hashes("game", 10));
 }
 
 #[test]
