@@ -33,6 +33,11 @@ pub trait Files: Send + Sync {
         None
     }
 
+    /// The URL that it comes from, if it is downloaded.
+    fn url(&self) -> Option<&str> {
+        None
+    }
+
     /// Shows and stops its downloads, if it makes any.
     fn meter(&self) -> Option<&Meter> {
         None

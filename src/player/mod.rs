@@ -95,7 +95,9 @@ impl Player {
     /// Opens the window and the sound device for `game`.
     pub fn open(game: &mut Game, options: Options) -> Result<Self, Error> {
         let title = Some(game.manifest().title.as_str()).filter(|title| !title.is_empty()).unwrap_or(game.scene());
-        let (profile, mut settings, trouble) = Profile::open(title);
+        // A pack chooses its own title, and must not reach another game's saves by taking that game's.
+        let name = game.url().map_or(title.to_owned(), |url| format!("{title} {url}"));
+        let (profile, mut settings, trouble) = Profile::open(&name);
         let renderer = options.renderer.unwrap_or(mode(settings.renderer));
         settings.size = options.size.unwrap_or(settings.size);
         settings.renderer = match renderer {

@@ -196,6 +196,10 @@ impl Files for Client {
         self.edition.paths.contains_key(path)
     }
 
+    fn url(&self) -> Option<&str> {
+        if let Objects::Remote(downloads) = &self.objects { Some(&downloads.server.label) } else { None }
+    }
+
     fn meter(&self) -> Option<&Meter> {
         if let Objects::Remote(downloads) = &self.objects { Some(downloads.server.meter()) } else { None }
     }

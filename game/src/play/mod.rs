@@ -288,6 +288,11 @@ impl Game {
         &self.project.manifest
     }
 
+    /// The URL of its pack, if it is downloaded.
+    pub fn url(&self) -> Option<&str> {
+        self.project.files().url()
+    }
+
     /// The file of the scene that is being played.
     pub fn scene(&self) -> &str {
         &self.scenery.path

@@ -13,6 +13,7 @@ fn paths(rig: &Rig) -> Vec<String> {
 fn only_what_is_needed_is_fetched_once_and_then_plays_offline() {
     let rig = Rig::new();
     let client = rig.open().unwrap();
+    assert_eq!(client.url(), Some(rig.server.url().as_str()));
     let fetched = paths(&rig);
     let has = |path| fetched.contains(&object(1, path));
     assert_eq!(["art/rat", "art/fur", "event/ghost", "art/bat", "cave"].map(has), [true, true, true, false, false]);
