@@ -96,7 +96,7 @@ impl Profile {
 fn folder_name(title: &str) -> String {
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let plain: String = words.join("-").to_lowercase().chars().take(40).collect();
-    format!("{}-{}", if plain.is_empty() { "game" } else { &plain }, &blake3::hash(title.as_bytes()).to_hex()[..6])
+    format!("{}-{}", if plain.is_empty() { "game" } else { &plain }, &blake3::hash(title.as_bytes()).to_hex()[..16])
 }
 
 #[cfg(test)]
