@@ -112,7 +112,7 @@ If it rings, they will wake. They will all know why it was late.
 - -> END
 
 == father
-There it is. I looked everywhere. # speaker: Father
+There it is. I looked everywhere. # speaker: Father # portrait: art/father.png
 * [It was me. I took it.]
     I know, little bird. I knew when I pulled the rope. # speaker: Father
 * {forgiven} [You weren't drunk. I'll tell them.]

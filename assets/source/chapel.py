@@ -4,7 +4,7 @@ from brushes import Level
 from furniture import COLD, bracket, candles, crate, hanging, page, pew, table, tomb
 from masonry import arch, lancet, panel, steps, surround
 
-DARKNESS = dict(_max_edge=0.75, _minlight=24, _minlight_color="150 185 255", _sunlight2=0)
+DARKNESS = dict(_max_edge=0.75, _minlight=19, _minlight_color="150 185 255", _sunlight2=0)
 
 
 def shell(level):

@@ -1,4 +1,4 @@
-"""Maud and the sexton: skinned, on one skeleton."""
+"""Maud, the drowned sexton and the man he was: skinned, on one skeleton."""
 
 from numpy import cos, sin
 
@@ -53,9 +53,21 @@ def maud():
     model.save("maud")
 
 
+def hat(model):
+    model.loft("felt", [(y, r, r * 1.1, -0.02, "head") for y, r in ((1.79, 0.01), (1.77, 0.08), (1.68, 0.11), (1.665, 0.19))], 10)
+
+
+def father():
+    model = person("father", "wool", "wool", 0.28, 0.35)
+    hat(model)
+    model.clip("idle", 5, lambda t: {"chest": (-3 + sin(t),), "head": (-4, sin(t) * 5, 4), "arm_l": (5, 0, -6), "arm_r": (5, 0, 6),
+                                     "forearm_l": (15,), "forearm_r": (15,)})
+    model.save("father")
+
+
 def sexton():
     model = person("sexton", "shroud", "shroud", 0.42, 0.35)
-    model.loft("timber", [(y, r, r, -0.02, "head") for y, r in ((1.82, 0.01), (1.81, 0.09), (1.7, 0.11), (1.66, 0.23))], 10, ragged=0.025)
+    hat(model)
     model.loft("mud", [(1.47, 0.09, 0.09, 0, "chest"), (1.41, 0.27, 0.16, 0, "chest"), (1.0, 0.3, 0.22, 0, "chest")], 16, arc=(-150, 150), ragged=0.25)
 
     def stride(t, swing, stoop, arms):
@@ -74,3 +86,4 @@ def sexton():
 def build():
     maud()
     sexton()
+    father()

@@ -35,7 +35,7 @@ def bay(level, column, row):
                 arch(level, "ashlar", 1.125, 1.75, 1.125, 3.25, (-1.75, -1.25))
             if is_wall:
                 walls.append(yaw)
-                level.box("bones", (-1.5, 1.5), (0, 3.25), (-2, -1.5))
+                level.box("rubble" if kind == "S" else "bones", (-1.5, 1.5), (0, 3.25), (-2, -1.5))
                 level.box("rubble_wet", (-1.125, 1.125), (0, 0.75), (-1.5, -1.125), top="limestone")
             if kind == "o":
                 level.box("rubble", (-1.5, 1.5), (3.25, 6), (-1.5, -0.75))

@@ -72,7 +72,8 @@ def build():
     level.box("skip", (-20, 20), (-1.5, -1), (-9, 18), top="*water")
     jetty(level)
     sea_wall(level)
-    skyline(level)
+    with level.entity("func_wall", _bake=0, _shadow=0):  # Too deep in the fog to be worth baking.
+        skyline(level)
     for x, z in ((4, 1), (5.5, -2), (-6, -2), (-7, 3), (8, -6), (-8, -6.5), (7, 6)):
         with level.at(x, -1, z, x * 50, x, z * 2):
             level.column("pile", 0, 0, [(-0.2, 0.14), (1.7, 0.1)], 4)

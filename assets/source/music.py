@@ -29,9 +29,9 @@ def build():
     save("music/shore", echo(arrange(36 * BEAT, notes), 0.9, 0.9), 0.6, 5000)
 
     notes = [(n * 4, pad(note, 9)) for n, note in enumerate((38, 45, 39, 44))] + [(3, pad(69, 7) * 0.12), (10, pad(70, 7) * 0.12)]
-    save("music/below", echo(arrange(16, notes), 1.2, 1) + hiss(1, 16, 60, 200) * 0.2, 0.55, 3000)
+    save("music/below", echo(arrange(16, notes), 1.2, 1) + hiss(1, 16, 60, 200) * 0.2, 0.4, 3000)
 
     notes = [(n * 0.4 + late, knock(2, 40, 140, 0.06) * gain) for n in range(16) for late, gain in ((0, 1.6), (0.14, 0.8))]
     notes += [(n * 0.8 + 0.4, struck(310 + n % 3 * 19, 0.5, METAL)) for n in range(8)]
     notes += [(n * 1.6, pad(note, 3.2) * 0.25) for n, low in enumerate((62, 63, 62, 68)) for note in (low, low + 1, 38)]
-    save("music/hunt", echo(arrange(6.4, notes), 0.3, 0.5), 0.8, 5000)
+    save("music/hunt", echo(arrange(6.4, notes), 0.3, 0.5), 0.55, 5000)

@@ -11,7 +11,8 @@ def boat():
     strake = lambda out, up: [(b * out, s * up, z * (1.8 + 0.4 * up)) for z, b, s in zip(along, beam, sheer)]
     for side in (-1, 1):
         model.sheet("tarred", [strake(side * out, up) for out, up in ((1, 1), (0.9, 0.55), (0.6, 0.22), (0, 0.15))])
-        model.sheet("deck", [strake(side * out, up) for out, up in ((0.9, 1.02), (1.05, 1.04), (1.04, 0.92))])
+        model.sheet("deck", [strake(side * out, up) for out, up in ((0.92, 1), (0.82, 0.6), (0.55, 0.32), (0, 0.28))])
+        model.sheet("timber", [strake(side * out, up) for out, up in ((0.9, 1.02), (1.05, 1.04), (1.04, 0.92))])
     for z, half in ((-1, 0.64), (0, 0.75), (1, 0.64)):
         model.box("planks", (-half, 0.46, z - 0.13), (half, 0.5, z + 0.13))
     model.box("planks", (0.3, 0.5, -1.4), (0.35, 0.55, 1.5))
@@ -29,7 +30,7 @@ def build():
     key.save("key")
 
     tongue = Model()
-    tongue.loft("bronze", [(0.62, 0.01), (0.6, 0.05), (0.54, 0.025), (0.26, 0.035), (0.2, 0.09), (0.12, 0.09), (0.07, 0.03), (0, 0.03)])
+    tongue.loft("brass", [(0.62, 0.01), (0.6, 0.05), (0.54, 0.025), (0.26, 0.035), (0.2, 0.09), (0.12, 0.09), (0.07, 0.03), (0, 0.03)])
     tongue.save("tongue")
 
     bell = Model()

@@ -89,7 +89,7 @@ def high_ground(wren):
     wren.walk((0, 0.8))
     wren.use(0, -0.75)
     wren.talk(1)
-    wren.tick(600)
+    wren.tick(750)
     wren.talk(2)
     wren.tick(480)
     wren.expect("rang")
@@ -105,7 +105,7 @@ def slack_water(wren):
     wren.walk((0, 2))
     wren.use(-1.35, 3, 45)
     wren.talk(1, 1)
-    wren.tick(700)
+    wren.tick(850)
     wren.expect("drowned_tongue")
 
 
