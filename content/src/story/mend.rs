@@ -10,11 +10,15 @@
 //! | A choice of several lines in `{condition: ... }` | run its lines before it is chosen |
 //! | Text before a block of `- condition:` branches | lose the text |
 //! | `\[ \]` | lose the space and print a backslash |
+//!
+//! It also lets a story call the game's `has(item)`, although `has` is an operator in Ink.
 
 use brink_format::{LineContent, LinePart, StoryData};
 
 /// Stands in for a quotation mark in prose. Unicode keeps it for such private uses.
 const QUOTE: &str = "\u{fdd0}";
+/// Stands in for `has` as the name of a function.
+const HAS: &str = "has__function";
 /// Blocks deeper than this are not searched, which keeps the time in step with the text.
 const MAX_BLOCKS: usize = 64;
 /// Ends a line for the compiler, but is not counted as one in messages.
@@ -40,9 +44,35 @@ pub fn without_comments(text: &str) -> String {
     kept + rest
 }
 
-/// Puts back the quotation marks that [`Mender`] hid.
+/// `line` with another name for each `has(` that cannot be the operator, since no operand comes before it.
+pub fn hide_has(line: &str) -> String {
+    let is_word = |character: char| character.is_alphanumeric() || character == '_';
+    let (mut hidden, mut copied) = (String::new(), 0);
+    for (at, _) in line.match_indices("has(") {
+        let before = line[..at].trim_end();
+        let word = &before[before.trim_end_matches(is_word).len()..];
+        let is_call = match word {
+            "" => !before.ends_with(['"', ')']),
+            "not" | "and" | "or" | "return" | "EXTERNAL" | "function" => before.len() < at,
+            _ => false,
+        };
+        if is_call {
+            hidden.extend([&line[copied..at], HAS]);
+            copied = at + "has".len();
+        }
+    }
+    hidden + &line[copied..]
+}
+
+/// `text` with what this module hid put back.
+pub fn reveal(text: &str) -> String {
+    text.replace(QUOTE, "\"").replace(HAS, "has")
+}
+
+/// Puts back what was hidden in a compiled story.
 pub fn restore(data: &mut StoryData) {
-    let restore = |text: &mut String| *text = text.replace(QUOTE, "\"");
+    let restore = |text: &mut String| *text = reveal(text);
+    data.name_table.iter_mut().for_each(restore);
     for line in data.line_tables.iter_mut().flat_map(|table| &mut table.lines) {
         match &mut line.content {
             LineContent::Plain(text) => restore(text),
@@ -226,6 +256,16 @@ mod tests {
     #[test]
     fn comments_go_and_lines_stay() {
         assert_eq!(without_comments("a / b // c\r\nd /* e\n// */ f\rg /* h\n"), "a / b \nd \n f\ng \n");
+    }
+
+    #[test]
+    fn only_a_call_of_has_is_renamed() {
+        for call in ["EXTERNAL has(x)", "{has(x): a}", "* {a and not has(x)} b", "- has(x):", "~ y = !has(x)"] {
+            assert_eq!(hide_has(call), call.replace("has", HAS));
+        }
+        for other in ["{bag has(a, b)}", "{(a, b) has(a)}", "{nothas(x)}", "{alias_has(x)}", "She has (it)."] {
+            assert_eq!(hide_has(other), other);
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::{fmt, io};
 
 use brink_source_tree::SourceTree;
 
-use super::mend::{Mender, without_comments};
+use super::mend::{Mender, hide_has, reveal, without_comments};
 use super::{MAX_INCLUDE_DEPTH, MAX_SOURCE_BYTES};
 use crate::files::Files;
 use crate::{Error, Result};
@@ -39,6 +39,7 @@ impl Sources {
 
     /// An error at a byte of the file with a flat name, or in the story as a whole.
     pub fn error(&self, place: Option<(&str, u32)>, message: impl fmt::Display) -> Error {
+        let message = reveal(&message.to_string());
         let Some((source, offset)) = place.and_then(|(key, offset)| Some((self.files.get(key)?, offset as usize)))
         else {
             return Error::new(&self.files[&self.entry].label, message);
@@ -79,7 +80,7 @@ impl Sources {
                     chain.pop();
                     format!("INCLUDE {included}")
                 }
-                None => mender.line(line, &lines[number..]),
+                None => mender.line(&hide_has(line), &lines[number..]),
             };
             text.push('\n');
         }
