@@ -9,6 +9,7 @@ pub use wobble_softraster as softraster;
 pub mod audio;
 pub mod child;
 pub mod drivers;
+pub mod log;
 pub mod player;
 pub mod window;
 

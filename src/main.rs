@@ -9,7 +9,7 @@ fn main() -> ExitCode {
         Ok(commands::Outcome::Success) => ExitCode::SUCCESS,
         Ok(commands::Outcome::Problem) => ExitCode::from(1),
         Err(error) => {
-            eprintln!("error: {error:#}");
+            wobble::log::say(format_args!("error: {error:#}"));
             ExitCode::from(2)
         }
     }

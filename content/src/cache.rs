@@ -16,6 +16,8 @@ use crate::{Result, shelf};
 #[derive(Clone, Debug)]
 pub struct Cache {
     folder: Option<PathBuf>,
+    /// Another cache's folder, which is only read.
+    shipped: Option<PathBuf>,
     limit: u64,
     /// The bytes of results, once they have been counted.
     used: Arc<Mutex<Option<u64>>>,
@@ -27,7 +29,7 @@ impl Cache {
 
     /// A cache that keeps nothing.
     pub fn none() -> Self {
-        Self { folder: None, limit: Self::DEFAULT_LIMIT, used: Arc::default() }
+        Self { folder: None, shipped: None, limit: Self::DEFAULT_LIMIT, used: Arc::default() }
     }
 
     /// A cache in `folder`, which is made when it is first needed.
@@ -49,6 +51,11 @@ impl Cache {
     /// The same cache with another limit, in bytes.
     pub fn with_limit(self, limit: u64) -> Self {
         Self { limit, ..self }
+    }
+
+    /// The same cache, which first looks for results in `folder`: that of a cache which was filled before shipping.
+    pub fn with_shipped(self, folder: impl Into<PathBuf>) -> Self {
+        Self { shipped: Some(folder.into()), ..self }
     }
 
     /// Where it is, unless it keeps nothing.
@@ -89,11 +96,19 @@ impl Cache {
         recipe: &impl Serialize,
         make: impl FnOnce(&dyn Files) -> Result<T>,
     ) -> Result<T> {
-        let Some(folder) = self.folder.as_ref().map(|folder| folder.join("imports")) else { return make(files) };
+        let [shipped, own] = [&self.shipped, &self.folder].map(|folder| Some(folder.as_ref()?.join("imports")));
+        if shipped.is_none() && own.is_none() {
+            return make(files);
+        }
         let key = (env!("WOBBLE_IMPORTER"), path, Question::Bytes(path.into()).ask(files), recipe);
         let Ok(key) = postcard::to_stdvec(&key) else { return make(files) };
         let name = blake3::hash(&key).to_string();
+        if let Some(value) = shipped.and_then(|folder| read_entry(&folder.join(&name), files)) {
+            return Ok(value);
+        }
+        let Some(folder) = own else { return make(files) };
         if let Some(value) = read_entry(&folder.join(&name), files) {
+            shelf::touch(&folder.join(&name));
             return Ok(value);
         }
         let recorder = Recorder::new(files);
@@ -126,7 +141,6 @@ fn read_entry<T: DeserializeOwned>(entry: &Path, files: &dyn Files) -> Option<T>
     if trace.iter().any(|(question, answer)| question.ask(files) != *answer) {
         return None;
     }
-    shelf::touch(entry);
     postcard::from_bytes(value).ok()
 }
 
@@ -162,6 +176,16 @@ mod tests {
         assert_eq!(join(&cache, &[("main", "a"), ("EXTRA", "c")], 0), ("ac".into(), false));
         assert_eq!(join(&cache, &[("main", "z"), ("EXTRA", "c")], 0), ("zc".into(), false));
         assert_eq!(join(&cache, &[("main", "a"), ("EXTRA", "c")], 0), ("ac".into(), true));
+    }
+
+    #[test]
+    fn shipped_results_are_read_and_never_added_to() {
+        let folder = tempfile::tempdir().unwrap();
+        join(&Cache::at(folder.path()), &[("main", "a")], 0);
+        let cache = Cache::none().with_shipped(folder.path());
+        assert_eq!(join(&cache, &[("main", "a")], 0), ("a".into(), true));
+        assert_eq!(join(&cache, &[("main", "b")], 0), ("b".into(), false));
+        assert_eq!(entries(folder.path()).len(), 1);
     }
 
     #[test]

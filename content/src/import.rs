@@ -6,6 +6,7 @@ use wobble_core::model::Model;
 
 use crate::files::{Files, extension};
 pub use crate::fit::Fit;
+use crate::material::OwnSemantics;
 use crate::{Error, Result, level, map, obj};
 
 /// The most triangles in an OBJ or glTF file, every instance counted.
@@ -32,6 +33,9 @@ pub struct ImportOptions {
     pub blend: bool,
     /// Moves and scales a model that Q16.16 cannot hold well, as [`Imported::fit`] then says. A level never is.
     pub fit: bool,
+    /// What a map's material files may use besides the standard semantics.
+    #[serde(skip_deserializing)]
+    pub semantics: OwnSemantics,
 }
 
 impl Default for ImportOptions {
@@ -45,6 +49,7 @@ impl Default for ImportOptions {
             per_pixel: false,
             blend: false,
             fit: false,
+            semantics: OwnSemantics::default(),
         }
     }
 }

@@ -12,6 +12,6 @@ pub mod story;
 
 mod play;
 pub use play::{
-    Divergence, Ending, Findings, Game, LoadingScreen, Options, Photographer, Playback, Replay, Save, check, find_game,
-    plan_pack,
+    Cost, Divergence, Ending, Findings, Game, LoadingScreen, Options, Photographer, Playback, Replay, Save, check,
+    find_game, plan_pack,
 };

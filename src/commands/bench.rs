@@ -13,7 +13,7 @@ use wobble::softraster::SoftRenderer;
 use wobble_benches::{BASELINE, Baseline, Plan, Report, Run, Timing, Workload, measure, scenes};
 use wobble_conformance::report::Status;
 
-use super::footage::Footage;
+use super::footage::{DEMO, Footage};
 use super::isolate::{self, Adapter, Isolation};
 use super::options::Shared;
 use super::saved::{self, ReportFolder};
@@ -28,7 +28,7 @@ const LONGEST_RUN: Duration = Duration::from_millis(1500);
 pub struct Bench {
     /// A model, map, scene or game to time in place of the built-in scenes
     file: Option<PathBuf>,
-    /// Built-in scenes to time, or `all` [default: room,level,crowd,overdraw]
+    /// Built-in scenes to time, or `all` [default: room,level,crowd,overdraw,demo]
     #[arg(long, value_name = "NAME", value_delimiter = ',', conflicts_with = "file")]
     scene: Vec<String>,
     /// Print the built-in scenes, and time nothing
@@ -82,7 +82,9 @@ impl Bench {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         Isolation::serve(|task| self.work(shared, task))?;
         if self.list {
-            let lines: Vec<_> = scenes::ALL.iter().map(|scene| format!("{:10} {}", scene.name, scene.about)).collect();
+            let demo = (DEMO, "the bundled game, at moments from all along a playthrough");
+            let all = scenes::ALL.iter().map(|scene| (scene.name, scene.about)).chain([demo]);
+            let lines: Vec<_> = all.map(|(name, about)| format!("{name:10} {about}")).collect();
             super::print(lines.join("\n"))?;
             return Ok(Outcome::Success);
         }
@@ -110,21 +112,29 @@ impl Bench {
     /// Each scene's name with a size. Opening the file here reports a bad one as such, not as a crash.
     fn scenes(&self, shared: &Shared) -> Result<Vec<(String, Size)>> {
         let size = shared.size.unwrap_or_default();
-        if let Some(file) = &self.file {
-            self.footage.open(file, shared, size)?;
-            return Ok(vec![(file.display().to_string(), size)]);
+        if self.file.is_some() || self.footage.has_replay() {
+            ensure!(self.scene.is_empty(), "--replay is of a game, and cannot go with --scene");
+            self.footage.open(self.file.as_deref(), shared, size)?;
+            return Ok(vec![(self.file.as_ref().map_or(DEMO.into(), |file| file.display().to_string()), size)]);
         }
         self.footage.check_unused()?;
-        let chosen: Result<Vec<_>, String> = match &self.scene[..] {
-            [] if self.minutes.is_some() => scenes::find("level").map(|level| vec![level]),
-            [] => Ok(scenes::ALL[..scenes::DEFAULT_COUNT].iter().collect()),
-            [all] if all.eq_ignore_ascii_case("all") => Ok(scenes::ALL.iter().collect()),
-            names => names.iter().map(|name| scenes::find(name)).collect(),
+        let first = |count| scenes::ALL.iter().take(count).map(|scene| scene.name).chain([DEMO]).collect();
+        let find = |name: &String| {
+            if name.eq_ignore_ascii_case(DEMO) { Ok(DEMO) } else { scenes::find(name).map(|scene| scene.name) }
+        };
+        let chosen: Result<Vec<&str>, String> = match &self.scene[..] {
+            [] if self.minutes.is_some() => Ok(vec!["level"]),
+            [] => Ok(first(scenes::DEFAULT_COUNT)),
+            [all] if all.eq_ignore_ascii_case("all") => Ok(first(scenes::ALL.len())),
+            names => names.iter().map(find).collect(),
         };
         let sizes =
             if shared.size.is_some() || self.minutes.is_some() { vec![size] } else { vec![Size::LOW, Size::HIGH] };
         let chosen = chosen.map_err(|problem| anyhow!(problem))?;
-        Ok(chosen.iter().flat_map(|scene| sizes.iter().map(|&size| (scene.name.into(), size))).collect())
+        if chosen.contains(&DEMO) {
+            self.footage.open(None, shared, size)?;
+        }
+        Ok(chosen.iter().flat_map(|&scene| sizes.iter().map(move |&size| (scene.into(), size))).collect())
     }
 
     fn time_all(&self, shared: &Shared, scenes: &[(String, Size)], loading: Duration) -> Result<Report> {
@@ -190,9 +200,11 @@ impl Bench {
 
     /// Does one run, in a child.
     fn work(&self, shared: &Shared, task: Task) -> Result<()> {
-        let mut workload: Box<dyn Workload> = match &self.file {
-            Some(file) => self.footage.open(file, shared, task.size)?,
-            None => Box::new(scenes::find(&task.scene).map_err(|problem| anyhow!(problem))?.build()),
+        let is_demo = self.file.is_none() && task.scene == DEMO;
+        let mut workload: Box<dyn Workload> = if is_demo || self.file.is_some() {
+            self.footage.open(self.file.as_deref(), shared, task.size)?
+        } else {
+            Box::new(scenes::find(&task.scene).map_err(|problem| anyhow!(problem))?.build())
         };
         let mut renderer = match task.open(shared, &*workload) {
             Ok(renderer) => renderer,
@@ -204,7 +216,11 @@ impl Bench {
         let plan = Plan {
             size: task.size,
             duration: if self.frames.is_some() { Duration::ZERO } else { task.duration },
-            least_frames: self.frames.unwrap_or(if self.footage.is_scripted() { workload.length() } else { 3 }),
+            least_frames: self.frames.unwrap_or(if is_demo || self.footage.is_scripted() {
+                workload.length()
+            } else {
+                3
+            }),
             frames_per_wait: self.frames_per_wait,
             window: self.upscale.filter(|_| task.adapter.is_none()).map(|size| [size.width(), size.height()]),
             exact: !task.baseline,

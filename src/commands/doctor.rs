@@ -10,7 +10,7 @@ use super::options::Shared;
 pub struct Doctor {
     /// Forget earlier crashes first, so that an adapter that was given up is tried again
     #[arg(long)]
-    reset: bool,
+    pub reset: bool,
 }
 
 impl Doctor {

@@ -16,10 +16,12 @@ use wobble_benches::Workload;
 
 use super::look::Look;
 use super::options::Shared;
-use super::{open, saved};
+use super::{bundled, open, saved};
 
 /// Seeded cameras, or ticks of a game, where the user names none.
 const VIEWS: u64 = 48;
+/// What results call the bundled game.
+pub const DEMO: &str = "demo";
 
 #[derive(Args)]
 pub struct Footage {
@@ -45,9 +47,13 @@ impl Footage {
         self.cameras.is_some() || self.replay.is_some()
     }
 
+    /// Whether there is a replay, which with no file named is of the demo.
+    pub fn has_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+
     /// Refuses options that mean nothing without a file.
     pub fn check_unused(&self) -> Result<()> {
-        ensure!(self.replay.is_none(), "--replay needs the game that it was recorded in: name its folder");
         ensure!(!self.is_aimed(), "the built-in scenes have their own cameras: name a file to draw");
         Ok(())
     }
@@ -56,11 +62,19 @@ impl Footage {
         self.cameras.is_some() || self.look.eye.is_some() || self.look.target.is_some()
     }
 
-    /// Opens `file`.
-    pub fn open(&self, file: &Path, shared: &Shared, size: Size) -> Result<Box<dyn Workload>> {
+    /// Opens `file`. Without one it is the demo, with the user's replay or else samples of its own.
+    pub fn open(&self, file: Option<&Path>, shared: &Shared, size: Size) -> Result<Box<dyn Workload>> {
+        let perform = || -> Result<Box<dyn Workload>> {
+            let replay =
+                self.replay.as_deref().map(|path| Replay::read(path).map(|it| (path.display().to_string(), it)));
+            Ok(Box::new(Performance::open(file, replay.transpose()?, shared)?))
+        };
+        let Some(file) = file else {
+            return if self.has_replay() { perform() } else { Ok(Box::new(Performance::sample_demo(shared)?)) };
+        };
         let is_game = file.is_dir() || file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("game.toml"));
         if self.replay.is_some() || is_game && !self.is_aimed() {
-            return Ok(Box::new(Performance::open(file, self.replay.as_deref(), shared)?));
+            return perform();
         }
         let subject = self.look.open(file)?;
         let usual = self.look.camera(&subject, size)?;
@@ -118,23 +132,32 @@ impl Workload for Tour {
     }
 }
 
-/// A game, a tick for each picture.
+/// A game, whose pictures each cost a tick too.
 struct Performance {
     game: Game,
     replay: Option<Replay>,
     playback: Playback,
     ticks: u64,
+    /// Ticks from one picture to the next.
+    stride: u64,
 }
 
 impl Performance {
-    fn open(path: &Path, replay_file: Option<&Path>, shared: &Shared) -> Result<Self> {
-        let (replay, mut game) = (replay_file.map(Replay::read).transpose()?, open::game(path, shared)?);
+    /// `replay` comes with the name of its file.
+    fn open(path: Option<&Path>, replay: Option<(String, Replay)>, shared: &Shared) -> Result<Self> {
+        let ((name, replay), mut game) = (replay.unzip(), open::game(path, shared)?);
         let mut playback = Playback::new(replay.clone().unwrap_or_default());
         // Pictures of a replay that has gone astray are not the ones that were meant, so it is played through first.
-        let fail = |problem: String| Error::new(replay_file.unwrap_or(path).display().to_string(), problem);
+        let fail = |problem: String| Error::new(name.clone().unwrap_or_default(), problem);
         while playback.step(&mut game).map_err(|divergence| fail(divergence.to_string()))? {}
         ensure!(replay.is_none() || playback.ticks() > 0, fail("the replay has no ticks".into()));
-        Ok(Self { game, replay, ticks: playback.ticks(), playback })
+        Ok(Self { game, replay, ticks: playback.ticks(), playback, stride: 1 })
+    }
+
+    /// Pictures from all along a playthrough of the demo.
+    fn sample_demo(shared: &Shared) -> Result<Self> {
+        let whole = Self::open(None, bundled::playthrough()?, shared)?;
+        Ok(Self { stride: (whole.length() / VIEWS).max(1), ..whole })
     }
 
     fn tick(&mut self) {
@@ -147,11 +170,11 @@ impl Performance {
 
 impl Workload for Performance {
     fn length(&self) -> u64 {
-        self.replay.as_ref().map_or(VIEWS, Replay::ticks)
+        self.replay.as_ref().map_or(VIEWS, Replay::ticks) / self.stride
     }
 
     fn cue(&mut self, index: u64) {
-        let index = index % self.length();
+        let index = index % self.length() * self.stride + self.stride / 2;
         if self.ticks > index {
             self.game.new_game().expect("the game has begun once already");
             (self.playback, self.ticks) = (Playback::new(self.replay.clone().unwrap_or_default()), 0);

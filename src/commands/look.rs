@@ -126,7 +126,7 @@ impl Look {
 
 /// Prints warnings to standard error.
 pub fn warn(warnings: &[Error]) {
-    warnings.iter().take(MAX_WARNINGS).for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.iter().take(MAX_WARNINGS).for_each(|warning| wobble::log::say(format_args!("warning: {warning}")));
     if warnings.len() > MAX_WARNINGS {
         eprintln!("warning: and {} more; `wobble inspect --json` lists them all", warnings.len() - MAX_WARNINGS);
     }

@@ -24,17 +24,25 @@ mod inspect;
 mod render;
 mod story;
 
+mod bundled;
+mod check;
+mod demo;
+mod export;
+mod new;
+
 use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 /// A PS1-style 3D engine whose software and GPU renderers draw the same picture, bit for bit.
+///
+/// With no command, it plays the demo.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     #[command(flatten)]
     shared: options::Shared,
 }
@@ -42,6 +50,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Play),
+    New(new::New),
+    Check(check::Check),
+    Export(export::Export),
     Pack(pack::Pack),
     Repl(repl::Repl),
     Render(render::Render),
@@ -66,8 +77,15 @@ pub enum Outcome {
 
 /// Runs the command that the program's arguments name.
 pub fn run() -> Result<Outcome> {
+    if export::is_player() {
+        return export::run_player();
+    }
     let Arguments { command, shared } = Arguments::parse();
+    let Some(command) = command else { return demo::run(&shared) };
     match command {
+        Command::New(command) => command.run(&shared),
+        Command::Check(command) => command.run(&shared),
+        Command::Export(command) => command.run(&shared),
         Command::Pack(command) => command.run(&shared),
         Command::Play(command) => command.run(&shared),
         Command::Repl(command) => command.run(&shared),

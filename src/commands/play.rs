@@ -25,9 +25,15 @@ const MAX_SOUND_TICKS: u64 = 216_000;
 /// Play a game
 #[derive(Args)]
 pub struct Play {
-    /// A game's folder, a scene or map to start in, or a pack's folder or URL
-    #[arg(default_value = ".")]
-    game: PathBuf,
+    /// A game's folder, a scene or map to start in, or a pack's folder or URL [default: the demo]
+    game: Option<PathBuf>,
+    #[command(flatten)]
+    session: Session,
+}
+
+// How a game is played, by `wobble play` or by an exported program.
+#[derive(Args, Default)]
+pub struct Session {
     /// Open no window and play no sound; run as fast as possible, and print the hashes
     #[arg(long)]
     headless: bool,
@@ -53,6 +59,14 @@ pub struct Play {
 
 impl Play {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let is_scene = self.game.as_ref().is_some_and(|game| game.is_file() && !game.ends_with(manifest::FILE));
+        self.session.run(|| open::game(self.game.as_deref(), shared), is_scene, shared)
+    }
+}
+
+impl Session {
+    /// Plays the game that `open` gives. A lone scene has no title screen.
+    pub fn run(&self, open: impl FnOnce() -> Result<Game>, is_scene: bool, shared: &Shared) -> Result<Outcome> {
         if let Some(path) = self.screenshot.as_ref().map(|path| path.display().to_string()) {
             ensure!(extension(&path) == "png", "{path}: the name must end in .png");
         }
@@ -60,7 +74,7 @@ impl Play {
             ensure!(extension(&path) == "wav", "{path}: the name must end in .wav");
         }
         let playback = self.replay.as_deref().map(Replay::read).transpose()?.map(Playback::new);
-        let mut game = open::game(&self.game, shared)?;
+        let mut game = open()?;
         if let Some(path) = &self.load {
             game.load(&Save::read(path)?)?;
         }
@@ -76,7 +90,7 @@ impl Play {
             }
             Ok(Played { ticks, divergence, ..Played::default() })
         } else {
-            player::run(&mut game, self.window_options(playback, shared))
+            player::run(&mut game, self.window_options(playback, is_scene, shared))
         };
         // What was played is kept even if the window then failed.
         let failed_at_once = |replay: &&Replay| played.is_err() && replay.ticks() == 0;
@@ -88,8 +102,7 @@ impl Play {
         self.finish(&mut game, played?, shared)
     }
 
-    fn window_options(&self, playback: Option<Playback>, shared: &Shared) -> player::Options {
-        let is_scene = self.game.is_file() && !self.game.ends_with(manifest::FILE);
+    fn window_options(&self, playback: Option<Playback>, is_scene: bool, shared: &Shared) -> player::Options {
         player::Options {
             renderer: shared.renderer.map(|_| shared.window_options().renderer),
             size: shared.size,

@@ -18,9 +18,8 @@ use super::{Outcome, open};
 /// Play a game by typing, or piping, console commands
 #[derive(Args)]
 pub struct Repl {
-    /// A game's folder, or a scene or map to start in
-    #[arg(default_value = ".")]
-    game: PathBuf,
+    /// A game's folder, or a scene or map to start in [default: the demo]
+    game: Option<PathBuf>,
     /// Write what is played to a replay file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -28,7 +27,7 @@ pub struct Repl {
 
 impl Repl {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
-        let mut game = open::game(&self.game, shared)?;
+        let mut game = open::game(self.game.as_deref(), shared)?;
         // Screenshots take the size of the last picture.
         game.show(&mut Shot { size: shared.size.unwrap_or_default(), ..Shot::default() });
         if self.record.is_some() {

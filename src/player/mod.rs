@@ -28,6 +28,7 @@ use crate::window::{self, Button, Devices, Error, Event, RendererMode, Window};
 use console::Console;
 use controls::Controls;
 use profile::{Profile, Slot};
+pub use profile::{folder, folder_name};
 
 /// Ticks of an ending before a key leaves it, so that one which was meant for the game does not.
 const ENDING_TICKS: u32 = 180;
@@ -296,7 +297,7 @@ impl Player {
     }
 
     fn warn(&mut self, trouble: impl ToString) {
-        eprintln!("warning: {}", trouble.to_string());
+        crate::log::say(format_args!("warning: {}", trouble.to_string()));
         self.window.borrow_mut().notify(trouble.to_string());
     }
 }

@@ -34,7 +34,7 @@ pub struct Profile {
 impl Profile {
     /// The profile of the game with `title`, its settings, and why they are the defaults if its file is faulty.
     pub fn open(title: &str) -> (Self, Settings, Option<String>) {
-        Self::at(dirs::data_dir().map(|data| data.join("wobble").join(folder_name(title))))
+        Self::at(folder(title))
     }
 
     fn at(folder: Option<PathBuf>) -> (Self, Settings, Option<String>) {
@@ -92,8 +92,13 @@ impl Profile {
     }
 }
 
-/// A name that every file system takes. The hash keeps apart the titles that would otherwise share one.
-fn folder_name(title: &str) -> String {
+/// Where the game with `title` keeps its settings and saves, if the player has a home folder.
+pub fn folder(title: &str) -> Option<PathBuf> {
+    dirs::data_dir().map(|data| data.join("wobble").join(folder_name(title)))
+}
+
+/// The last part of [`folder`], which every file system takes. Its hash keeps apart the titles that would otherwise share one.
+pub fn folder_name(title: &str) -> String {
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let plain: String = words.join("-").to_lowercase().chars().take(40).collect();
     format!("{}-{}", if plain.is_empty() { "game" } else { &plain }, &blake3::hash(title.as_bytes()).to_hex()[..16])

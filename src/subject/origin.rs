@@ -37,7 +37,7 @@ impl Origin {
             }
             Kind::Image | Kind::Sheet => origin.sheet = Some(origin.load(folder, LoadSheet(path), progress)),
             Kind::Material if material.is_none() => {
-                origin.material = Some(origin.load(folder, LoadMaterial(path), progress));
+                origin.material = Some(origin.load(folder, LoadMaterial(path, Default::default()), progress));
             }
             Kind::Material => {}
             _ => {
@@ -46,7 +46,7 @@ impl Origin {
             }
         }
         if let Some((folder, path)) = material.map(Folder::holding).transpose()? {
-            origin.material = Some(origin.load(folder, LoadMaterial(path), progress));
+            origin.material = Some(origin.load(folder, LoadMaterial(path, Default::default()), progress));
         }
         Ok(origin)
     }

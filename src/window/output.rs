@@ -13,6 +13,7 @@ use wobble_softraster::{SoftOptions, SoftRenderer};
 use super::Error;
 use super::pane::Pane;
 use crate::drivers::{Adapter, Choice, Link, Shown, choose};
+use crate::log;
 
 /// Which renderer a window uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,9 +94,14 @@ impl Output {
                 self.gpu = Gpu::Choosing(receiver);
             }
             (Gpu::Choosing(receiver), mode) => match receiver.try_recv() {
-                Ok(Choice::Gpu(adapter)) => self.gpu = link(Some(adapter)),
+                Ok(Choice::Gpu(adapter)) => {
+                    log::note(format_args!("drawing on {adapter}"));
+                    self.gpu = link(Some(adapter));
+                }
                 Ok(Choice::AfterCrash(adapter)) => {
-                    eprintln!("note: the last run crashed while {adapter} was drawing, so this one uses software");
+                    log::say(format_args!(
+                        "note: the last run crashed while {adapter} was drawing, so this one uses software"
+                    ));
                     (self.mode, self.gpu) = (RendererMode::Soft, Gpu::Off);
                     return Some("The last run crashed on the GPU. Drawing in software.".into());
                 }
@@ -111,7 +117,7 @@ impl Output {
     }
 
     fn fall_back(&mut self, error: &DrawError) -> String {
-        eprintln!("warning: {error}; drawing in software from here on");
+        log::say(format_args!("warning: {error}; drawing in software from here on"));
         (self.mode, self.gpu) = (RendererMode::Soft, Gpu::Off);
         match error {
             DrawError::TooLarge(_) => "The scene is too large for the GPU. Drawing in software.".into(),

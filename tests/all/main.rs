@@ -6,6 +6,7 @@ mod games;
 mod levels;
 mod models;
 mod packs;
+mod shipping;
 mod story;
 mod talk;
 mod window;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Request, Source};
 use crate::files::extension;
 use crate::import::{ImportOptions, Imported, import};
-use crate::material::{self, LoadedMaterial};
+use crate::material::{LoadedMaterial, OwnSemantics};
 use crate::sheet::{self, LoadedSheet};
 use crate::{Error, Result, images};
 
@@ -18,9 +18,9 @@ pub struct LoadModel {
     pub options: ImportOptions,
 }
 
-/// The material file at a path.
+/// The material file at a path, which may use a game's own semantics.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct LoadMaterial(pub String);
+pub struct LoadMaterial(pub String, pub OwnSemantics);
 
 /// The sprite sheet or image at a path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +79,7 @@ impl Request for LoadMaterial {
     type Output = LoadedMaterial;
 
     fn read(&self, source: &Source) -> Result<LoadedMaterial> {
-        material::read(source, &self.0)
+        self.1.read(source, &self.0)
     }
 
     fn reread(&self, source: &Source, old: &LoadedMaterial, changed: &[String]) -> Result<LoadedMaterial> {

@@ -57,7 +57,7 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions, progr
         members: &members,
         world,
         units_per_metre,
-        library: Library::new(files, path, world),
+        library: Library::new(files, path, world, options.semantics.clone()),
         model: Model { nodes, ..Model::default() },
         facts: Facts::default(),
         lamps: Vec::new(),

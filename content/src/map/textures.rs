@@ -12,7 +12,7 @@ use super::wad::{PALETTE_BYTES, Wad};
 use crate::files::{Files, file_name, parent};
 use crate::images::{EXTENSIONS, TextureSet};
 use crate::level::Keys;
-use crate::material::LoadedMaterial;
+use crate::material::{LoadedMaterial, OwnSemantics};
 use crate::{Error, Result};
 
 /// The folders that may be the game's own, from the map's.
@@ -35,6 +35,7 @@ pub(super) struct Library<'a> {
     files: &'a dyn Files,
     path: &'a str,
     world: Keys<'a>,
+    semantics: OwnSemantics,
     /// The archives that the map names and that exist, with their labels. They are read when a folder lacks a texture.
     wads: OnceCell<Result<Vec<(String, Wad)>>>,
     looks: FxHashMap<(String, bool), Look>,
@@ -43,9 +44,9 @@ pub(super) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(files: &'a dyn Files, path: &'a str, world: Keys<'a>) -> Self {
+    pub fn new(files: &'a dyn Files, path: &'a str, world: Keys<'a>, semantics: OwnSemantics) -> Self {
         let (wads, looks, textures, materials) = Default::default();
-        Self { files, path, world, wads, looks, textures, materials }
+        Self { files, path, world, semantics, wads, looks, textures, materials }
     }
 
     /// The material of a part that is not drawn, which only names its purpose.
@@ -93,7 +94,7 @@ impl<'a> Library<'a> {
         let stem = found.rsplit_once('.').map_or(found.as_str(), |(stem, _)| stem);
         let mut paths = ["toml", "xml"].into_iter().map(|extension| format!("{stem}.{extension}"));
         let Some(path) = paths.find(|path| self.files.exists(path)) else { return Ok(None) };
-        let LoadedMaterial { mut material, textures, warnings } = crate::material::read(self.files, &path)?;
+        let LoadedMaterial { mut material, textures, warnings } = self.semantics.read(self.files, &path)?;
         warnings.into_iter().for_each(|warning| self.world.log.add(warning));
         for map in material.maps.iter_mut().flatten() {
             let (key, texture) = (format!("material {path} {}", map.index()), &textures[map.index()]);

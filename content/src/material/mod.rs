@@ -28,6 +28,26 @@ pub struct LoadedMaterial {
     pub warnings: Vec<Error>,
 }
 
+/// The semantics that a game has added or changed, without their providers: all that reading a material depends on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct OwnSemantics(Vec<(String, &'static [usize])>);
+
+impl OwnSemantics {
+    /// Those of `semantics` that are not standard.
+    pub fn of(semantics: &Semantics) -> Self {
+        let standard = Semantics::default();
+        let own = semantics.signatures().filter(|own| standard.signatures().all(|usual| usual != *own));
+        Self(own.map(|(name, counts)| (name.to_owned(), counts)).collect())
+    }
+
+    /// Reads a material file that may use them.
+    pub fn read(&self, files: &dyn Files, path: &str) -> Result<LoadedMaterial> {
+        let mut semantics = Semantics::default();
+        self.0.iter().for_each(|(name, counts)| semantics.register(name, counts, |_, _| {}));
+        read_with(files, path, &semantics)
+    }
+}
+
 /// Reads a material file: XML if its name ends in `.xml`, and otherwise TOML.
 pub fn read(files: &dyn Files, path: &str) -> Result<LoadedMaterial> {
     read_with(files, path, &Semantics::default())

@@ -79,6 +79,11 @@ impl Semantics {
         self.0.keys().map(String::as_str)
     }
 
+    /// Each of those names with the counts of values that it takes.
+    pub fn signatures(&self) -> impl Iterator<Item = (&str, &'static [usize])> {
+        self.0.iter().map(|(name, provider)| (name.as_str(), provider.value_counts))
+    }
+
     /// Says what is wrong with `binding`: a name without a provider, or a count of values that it does not take.
     pub fn check(&self, binding: &Binding) -> Result<(), String> {
         let Binding { name, values } = binding;

@@ -1,5 +1,9 @@
 //! Finds a game's mistakes without playing it.
 
+mod budget;
+mod spawn;
+mod spelling;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -10,9 +14,11 @@ use wobble_core::data::{Mention, Topic};
 use wobble_core::names;
 use wobble_core::world::World;
 
-use super::Options;
 use super::project::Project;
 use super::scenery::Scenery;
+use super::{Game, Options};
+pub use budget::Cost;
+use spelling::Spelling;
 
 /// What [`check`] found.
 #[derive(Default)]
@@ -23,17 +29,28 @@ pub struct Findings {
     pub warnings: Vec<Error>,
     /// The scenes that were looked at.
     pub scenes: Vec<String>,
+    /// What each of those that open asks of a machine.
+    pub costs: BTreeMap<String, Cost>,
 }
 
-/// Loads the first scene and every scene that rules lead to, and looks up all that they name.
+/// Loads the first scene and every scene that rules, the story or the catalog lead to. It looks up all that they name,
+/// tries each place where the player arrives, and holds each scene against [`Cost::BUDGET`].
 ///
 /// `visit` gets each scene's file and a new world of it, for checks of the caller's own.
 pub fn check(files: Arc<dyn Files>, options: &Options, mut visit: impl FnMut(&str, &mut World)) -> Findings {
-    let mut findings = Findings::default();
-    if let Err(error) =
-        Project::open(files, options).and_then(|mut project| survey(&mut project, &mut findings, &mut visit))
-    {
+    let (mut findings, files) = (Findings::default(), Arc::new(Spelling::new(files)));
+    let project = Project::open(files.clone(), options);
+    if let Err(error) = project.and_then(|mut project| survey(&mut project, &files, &mut findings, &mut visit)) {
         findings.errors.push(error);
+    }
+    for scene in &findings.scenes {
+        // Why a scene does not open has been reported.
+        let Ok(game) = Game::preview(files.clone(), Options { scene: Some(scene.clone()), ..options.clone() }) else {
+            continue;
+        };
+        let (cost, complaints) = Cost::of(&game);
+        findings.warnings.extend(complaints.into_iter().map(|message| Error::new(files.label(scene), message)));
+        findings.costs.insert(scene.clone(), cost);
     }
     for list in [&mut findings.errors, &mut findings.warnings] {
         list.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
@@ -59,17 +76,22 @@ impl Known {
 
 fn survey(
     project: &mut Project,
+    spelling: &Spelling,
     findings: &mut Findings,
     visit: &mut dyn FnMut(&str, &mut World),
 ) -> Result<(), Error> {
     findings.errors.clone_from(&project.errors);
     findings.scenes.push(project.first_scene()?);
+    let told = project.script.iter().flat_map(|script| script.first_arguments("change_scene"));
+    for path in told.filter_map(|name| project.locate("", name).ok()).chain(project.catalog.scenes.keys().cloned()) {
+        findings.scenes.extend(Some(path).filter(|path| !findings.scenes.contains(path)));
+    }
     let (mut known, mut mentions) = (provided(project, findings), Vec::new());
-    let mut scene_names = BTreeMap::new();
+    let (mut scene_names, mut worlds) = (BTreeMap::new(), Vec::new());
     for index in 0.. {
         let Some(path) = findings.scenes.get(index).cloned() else { break };
         let loaded = Scenery::load(project, &path, &mut Assets::default());
-        let Ok(scenery) = loaded.map_err(|error| findings.errors.push(error)) else { continue };
+        let Ok(mut scenery) = loaded.map_err(|error| findings.errors.push(error)) else { continue };
         let mut world = World::new(scenery.library.clone(), &scenery.plan, Default::default());
         world.models = scenery.kit.shapes();
         let mut own = Known::default();
@@ -81,9 +103,9 @@ fn survey(
         known.add(Topic::Prefab, scenery.library.prefabs.keys());
         scene_names.insert(path.clone(), own);
         visit(&path, &mut world);
-        findings.errors.extend(scenery.errors);
-        findings.warnings.extend(scenery.warnings);
-        for (file, mention) in scenery.mentions {
+        findings.errors.append(&mut scenery.errors);
+        findings.warnings.append(&mut scenery.warnings);
+        for (file, mention) in std::mem::take(&mut scenery.mentions) {
             known.add(
                 mention.topic,
                 matches!(mention.topic, Topic::KeySet | Topic::SignalRaised | Topic::NewTag).then_some(&mention.name),
@@ -92,7 +114,14 @@ fn survey(
             findings.scenes.extend(next.filter(|next| !findings.scenes.contains(next)));
             mentions.push((path.clone(), file, mention));
         }
+        worlds.push((scenery, world));
     }
+    let named = || mentions.iter().map(|(_, _, mention)| mention);
+    let entrances = named().filter(|mention| mention.topic == Topic::Entrance).map(|mention| &*mention.name).collect();
+    for (scenery, mut world) in worlds {
+        findings.warnings.extend(spawn::faults(project, &scenery, &mut world, &entrances));
+    }
+    findings.warnings.extend(spelling.faults(&named().map(|mention| &*mention.name).collect()));
     for (scene, file, mention) in &mentions {
         // The rules of the whole game may name what any scene has.
         let entities = if **file == *wobble_content::manifest::FILE { &known } else { &scene_names[scene] };
@@ -148,7 +177,7 @@ fn judge(
             Ok(path) => {
                 let written = name.replace('\\', "/");
                 let exact = path.ends_with(written.rsplit("./").next().unwrap_or(name));
-                (None, (!exact).then(|| format!("`{name}` is `{path}` on disk; the letter case differs")))
+                (None, (!exact).then(|| spelling::complaint(name, &path)))
             }
         },
         Topic::Entity if known.complaint(Topic::NewTag, "", name).is_some() => {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wobble_content::load::{Handle, LoadMaterial, LoadModel, LoadSheet, Request, Source};
+use wobble_content::material::OwnSemantics;
 use wobble_content::sound::Sound;
 use wobble_content::story::Script;
 use wobble_content::{Error, Result, sheet, sky};
@@ -104,16 +105,17 @@ impl Kit {
             return Ok(());
         }
         let path = project.locate(scene, name)?;
-        let loader = &mut project.loader;
+        let (loader, semantics) = (&mut project.loader, OwnSemantics::of(&project.options.semantics));
         match topic {
             Topic::Sheet => self.sheets.want(name, loader.load(LoadSheet(path))),
-            Topic::Material => self.materials.want(name, loader.load(LoadMaterial(path))),
+            Topic::Material => self.materials.want(name, loader.load(LoadMaterial(path, semantics))),
             Topic::Sky => self.skies.want(name, loader.load(LoadSky(path))),
             Topic::Sound | Topic::Music => self.sounds.want(name, loader.load(LoadSound(path))),
             _ => {
                 let given = project.manifest.import.get(name).or(project.manifest.import.get(&path));
                 let mut options = given.cloned().unwrap_or_default();
                 options.level |= topic == Topic::Level;
+                options.semantics = semantics;
                 self.models.want(name, loader.load(LoadModel { path, options }));
             }
         }

@@ -30,12 +30,12 @@ use wobble_content::{Error, Result};
 use wobble_core::asset::Assets;
 use wobble_core::input::{Button, Input};
 use wobble_core::logic::Action;
-use wobble_core::picture::{Image, Shot, Size};
+use wobble_core::picture::{Image, Semantics, Shot, Size};
 use wobble_core::world::requests::{ChangeScene, EndGame, StartStory};
 use wobble_core::world::{Changes, Id, Registry, World};
 
 use audio::Audio;
-pub use check::{Findings, check};
+pub use check::{Cost, Findings, check};
 pub use pack::plan_pack;
 pub use project::find_game;
 pub use replay::{Divergence, Playback, Replay};
@@ -64,6 +64,8 @@ pub type LoadingScreen = Rc<dyn Fn(&Step) -> bool>;
 pub struct Options {
     /// The components, actions and systems; add the game's own to the standard ones.
     pub registry: Registry,
+    /// What material files may bind; add the game's own providers to the standard ones.
+    pub semantics: Semantics,
     /// Where imported and baked files are kept between runs.
     pub cache: Cache,
     /// A scene or map to start in, in place of the game's first. With one, `game.toml` may be missing.
@@ -74,7 +76,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { registry: Registry::standard(), cache: Cache::none(), scene: None, loading_screen: None }
+        Self {
+            registry: Registry::standard(),
+            semantics: Semantics::default(),
+            cache: Cache::none(),
+            scene: None,
+            loading_screen: None,
+        }
     }
 }
 
@@ -141,7 +149,8 @@ impl Game {
 
     /// Opens a game only to look at its first scene, as its files have it: no rule has run.
     pub fn preview(files: Arc<dyn Files>, options: Options) -> Result<Self> {
-        let (mut project, mut assets) = (Project::open(files, &options)?, Assets::default());
+        let mut project = Project::open(files, &options)?;
+        let mut assets = Assets { semantics: options.semantics, ..Assets::default() };
         all_of(&project.errors)?;
         let path = project.first_scene()?;
         let scenery = Scenery::load(&mut project, &path, &mut assets)?;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use wobble_content::files::{Files, Folder};
 use wobble_content::{Error, Result};
 use wobble_core::input::{Buttons, Input};
 
@@ -49,10 +50,16 @@ pub(super) enum Event {
 impl Replay {
     /// Reads a replay file.
     pub fn read(path: &Path) -> Result<Self> {
-        let replay: Self = read_file(path, "replay")?;
+        let (folder, name) = Folder::holding(path)?;
+        Self::read_from(&folder, &name)
+    }
+
+    /// Reads the replay at `path` among `files`.
+    pub fn read_from(files: &dyn Files, path: &str) -> Result<Self> {
+        let replay: Self = read_file(files, path, "replay")?;
         let inputs: u64 = replay.inputs.iter().map(|run| u64::from(run.0)).sum();
         if inputs != replay.ticks() || !replay.events.is_sorted_by_key(|(tick, _)| *tick) {
-            return Err(Error::new(path.display().to_string(), "the replay's inputs, events and hashes do not agree"));
+            return Err(Error::new(files.label(path), "the replay's inputs, events and hashes do not agree"));
         }
         Ok(replay)
     }

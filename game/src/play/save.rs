@@ -41,7 +41,8 @@ pub(super) struct Snapshot {
 impl Save {
     /// Reads a save file.
     pub fn read(path: &Path) -> Result<Self> {
-        read_file(path, "save")
+        let (folder, name) = Folder::holding(path)?;
+        read_file(&folder, &name, "save")
     }
 
     /// Writes the whole file or none of it: a kill or a full disk leaves the old save as it was.
@@ -51,11 +52,10 @@ impl Save {
 }
 
 /// Reads JSON in the exact form that says it is a `kind` of a version that this release knows.
-pub(super) fn read_file<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<T> {
-    let (folder, name) = Folder::holding(path)?;
-    let fail = |message: String| located(folder.label(&name), Mismatch::new(0, message));
+pub(super) fn read_file<T: DeserializeOwned>(files: &dyn Files, path: &str, kind: &str) -> Result<T> {
+    let fail = |message: String| located(files.label(path), Mismatch::new(0, message));
     let damaged = |error: Mismatch| fail(format!("this is not a whole Wobble {kind}: {error}"));
-    let data = parse_json(&folder.read_text(&name)?).map_err(damaged)?;
+    let data = parse_json(&files.read_text(path)?).map_err(damaged)?;
     match (data.get("wobble").and_then(Data::as_text), data.get("version").map(|version| &version.kind)) {
         (Some(found), Some(Kind::Int(VERSION))) if found == kind => data.read_exact().map_err(damaged),
         (Some(found), Some(Kind::Int(version))) if found == kind => {

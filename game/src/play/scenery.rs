@@ -16,10 +16,12 @@ use wobble_core::world::{Draft, Entry, Id, Level, Library, Plan, Prefab, Scene};
 use super::kit::Kit;
 use super::project::{LoadScene, Project};
 
+/// The keys of an entity that are not components.
+const OWN_KEYS: [&str; 6] = ["position", "rotation", "scale", "name", "tag", "parent"];
+
 pub(crate) struct Scenery {
     /// The scene's file, which is also what saves know it by.
     pub path: String,
-    #[expect(dead_code, reason = "it keeps the file loaded")]
     pub handle: Handle<LoadScene>,
     /// The game's prefabs, and those of the scene's placements.
     pub library: Arc<Library>,
@@ -102,11 +104,12 @@ impl Scenery {
             }
         }
         for (file, mention) in &self.mentions {
-            if mention.topic == Topic::UnknownComponent {
-                let known = library
-                    .registry
-                    .component_names()
-                    .chain(["rule", "prefab", "position", "rotation", "scale", "name", "tag", "parent", "entity"]);
+            if mention.topic == Topic::UnknownComponent && OWN_KEYS.contains(&&*mention.name) {
+                let message =
+                    format!("`{}` does nothing in a prefab; set it on each entity or placement", mention.name);
+                self.warnings.push(project.error_at(file, mention, message));
+            } else if mention.topic == Topic::UnknownComponent {
+                let known = library.registry.component_names().chain(["rule", "prefab", "entity"]).chain(OWN_KEYS);
                 self.warnings.push(project.error_at(file, mention, names::unknown("component", &mention.name, known)));
             } else if let Err(message) = self.kit.want(project, &self.path, mention.topic, &mention.name) {
                 self.errors.push(project.error_at(file, mention, message));

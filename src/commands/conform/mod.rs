@@ -3,7 +3,7 @@
 mod rerun;
 mod worker;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
@@ -18,6 +18,7 @@ use super::footage::Footage;
 use super::isolate::{self, Adapter, Isolation};
 use super::options::Shared;
 use super::saved::ReportFolder;
+pub use rerun::quote;
 use worker::Event;
 
 /// Check that every renderer on this machine draws the reference's pixels, on the suite or on your files
@@ -26,7 +27,7 @@ pub struct Conform {
     /// Models, maps, scenes or games to draw in place of the suite
     files: Vec<PathBuf>,
     /// Only cases whose name holds this text, as in `fog/` or `random/slivers`; may be given several times
-    #[arg(long, alias = "filter", value_name = "NAME", value_delimiter = ',', conflicts_with = "files")]
+    #[arg(long, alias = "filter", value_name = "NAME", value_delimiter = ',', conflicts_with_all = ["files", "replay"])]
     case: Vec<String>,
     /// The first seed of each generator, or the first camera of each file
     #[arg(long, value_name = "N", default_value_t = cases::DEFAULT_SEED)]
@@ -93,9 +94,15 @@ impl Conform {
         Ok(if report.passed { Outcome::Success } else { Outcome::Problem })
     }
 
+    /// The files to draw in place of the suite. `None` is the demo, which a replay with no file means.
+    fn subjects(&self) -> Vec<Option<&Path>> {
+        let is_demo = self.files.is_empty() && self.footage.has_replay();
+        self.files.iter().map(|file| Some(&**file)).chain(is_demo.then_some(None)).collect()
+    }
+
     /// The chosen cases with their counts of frames; none if files take their place.
     fn cases(&self) -> Result<Vec<(&'static Case, u64)>> {
-        let chosen = if self.files.is_empty() { cases::select(&self.case) } else { Ok(Vec::new()) };
+        let chosen = if self.subjects().is_empty() { cases::select(&self.case) } else { Ok(Vec::new()) };
         Ok(cases::share(&chosen.map_err(|problem| anyhow!(problem))?, self.frames.unwrap_or(cases::DEFAULT_FRAMES)))
     }
 
@@ -105,7 +112,7 @@ impl Conform {
             self.footage.check_unused()?;
         }
         let mut frames = self.cases()?.iter().map(|(_, frames)| frames).sum();
-        for file in &self.files {
+        for file in self.subjects() {
             frames += self.frames_of(&*self.footage.open(file, shared, shared.size.unwrap_or_default())?);
         }
         Ok(frames)

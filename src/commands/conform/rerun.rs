@@ -37,13 +37,16 @@ pub fn command(
         }
     }
     words.extend(renderer.iter().cloned().chain(["--seed".into(), seed.to_string(), "--frames".into(), "1".into()]));
-    words.extend(if files.is_empty() { Some("--case".into()) } else { name.starts_with('-').then(|| "--".into()) });
-    words.push(name.into());
+    // A replay with no file is of the demo, which has no name on the command line.
+    if !files.is_empty() || !words.iter().any(|word| word.starts_with("--replay")) {
+        words.extend(if files.is_empty() { Some("--case".into()) } else { name.starts_with('-').then(|| "--".into()) });
+        words.push(name.into());
+    }
     words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// `word` as one argument in this system's shell; on Windows, PowerShell.
-fn quote(word: &str) -> String {
+pub fn quote(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=".contains(c) || cfg!(windows) && c == '\\';
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.into();

@@ -10,6 +10,7 @@ use wobble_conformance::report::{Failure, Status};
 use wobble_conformance::{Judge, Sample, Scene, hashes, reference};
 
 use super::{Conform, rerun};
+use crate::commands::footage::DEMO;
 use crate::commands::isolate::Adapter;
 use crate::commands::options::Shared;
 
@@ -81,8 +82,9 @@ pub fn work(conform: &Conform, shared: &Shared, adapter: Option<Adapter>) -> Res
             send(&Event::Hashed { case: case.name.into(), right });
         }
     }
-    for file in &conform.files {
-        let (name, size) = (file.display().to_string(), shared.size.unwrap_or_default());
+    for file in conform.subjects() {
+        let (name, size) =
+            (file.map_or(DEMO.into(), |file| file.display().to_string()), shared.size.unwrap_or_default());
         let (mut footage, mut shot) = (conform.footage.open(file, shared, size)?, Shot { size, ..Shot::default() });
         for seed in seeds(conform.frames_of(&*footage)) {
             send(&Event::Drawing { name: name.clone(), seed });
