@@ -136,8 +136,8 @@ impl Character {
         }
         let velocity = Wide::from(intent.walk).flat().at_most(TOP_SPEED);
         let delta = velocity.over(TICKS_PER_SECOND);
-        walk.nearby.fetch(walk.at.swept(delta, hull.extent(hull.radius) + Wide::up(step)));
-        stride.crushed_by = walk.make_room(self.footing.map(|footing| footing.owner));
+        walk.fetch(delta);
+        stride.crushed_by = walk.make_room(delta, self.footing.map(|footing| footing.owner));
 
         let start = walk.at;
         let mut rise = if self.is_grounded() { Fixed::ZERO } else { self.velocity.y };
@@ -198,8 +198,13 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    /// Fetches all that a walk of `delta` can meet.
+    fn fetch(&mut self, delta: Wide) {
+        self.nearby.fetch(self.at.swept(delta, self.hull.extent(self.hull.radius) + Wide::up(self.step)));
+    }
+
     /// Gives way to what has moved in. If that is deep inside all the same, it stops nothing, so one can walk free.
-    fn make_room(&mut self, underfoot: Option<Owner>) -> Option<Owner> {
+    fn make_room(&mut self, delta: Wide, underfoot: Option<Owner>) -> Option<Owner> {
         let (at, inside) = self.nearby.push_out(&self.hull, self.at);
         let before = std::mem::replace(&mut self.at, at);
         let (crusher, _) = inside.filter(|(_, gap)| gap.distance < -self.hull.radius / 2)?;
@@ -208,6 +213,7 @@ impl<'a> Walk<'a> {
         if is_door {
             self.at = before;
         }
+        self.fetch(delta);
         self.nearby.obstacles.retain(|obstacle| {
             let gap = obstacle.gap(&self.hull, self.at);
             gap.distance >= 0 && !(is_door && obstacle.owner == crusher.owner) || gap.normal.y >= self.flattest

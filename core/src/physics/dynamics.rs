@@ -11,6 +11,8 @@ use crate::math::{Aabb, Angle, Fixed, Vec3};
 
 /// Nearer than this, two things are in contact.
 const CONTACT: i64 = 2 * SKIN;
+/// A tick's move at about 4 m/s.
+const BRISK: i64 = 1 << 12;
 /// Slower than these, a body is still: on its own, and among others, where the solver leaves more behind.
 const STILL_SPEEDS: [i64; 2] = [Fixed::lit("0.004").wide(), Fixed::lit("0.06").wide()];
 
@@ -132,17 +134,22 @@ impl<'a> Tick<'a, '_> {
 
     /// Adds the contacts with meshes. Returns each body that is awake, the region of its part of `near` and where that ends.
     fn meet_meshes(&mut self, nearby: &mut Nearby<'a>) -> Vec<(usize, Aabb, usize)> {
-        let mut awake: Vec<_> = (0..self.solids.len()).filter(|&index| self.motions[index].mass != 0).collect();
+        let metres = |c: Fixed| u64::from(c.floor() as u16);
+        let key =
+            |(index, solid): (u64, &Solid)| metres(solid.centre.z / 2) << 48 | metres(solid.centre.x) << 32 | index;
+        let awake = (0..).zip(&*self.solids).filter(|&(index, _)| self.motions[index as usize].mass != 0);
+        let mut awake: Vec<_> = awake.map(key).collect();
         // Their order changes no result, and neighbours walk the same parts of the trees.
-        awake.sort_by_cached_key(|&index| (self.solids[index].centre.z.floor() >> 1, self.solids[index].centre.x));
+        awake.sort_unstable();
         self.near.reserve(6 * awake.len());
         let (level, mut ends, mut touching) = (self.solids.len(), Vec::with_capacity(awake.len()), Vec::new());
-        for index in awake {
+        for index in awake.into_iter().map(|key| key as u32 as usize) {
             let (solid, Motion { velocity, touches_solid, .. }) = (&mut self.solids[index], self.motions[index]);
 
             let (hull, mut centre, delta) = (solid.hull, Wide::from(solid.centre), velocity.over(TICKS_PER_SECOND));
             nearby.filter = filter_of(solid);
-            nearby.fetch(centre.swept(delta, hull.extent(2 * CONTACT)));
+            // A body among others will be knocked off its course.
+            nearby.fetch(centre.swept(delta, hull.extent(if touches_solid { BRISK } else { 2 * CONTACT })));
             find_touching(nearby, &hull, centre, &mut touching);
             if touching.iter().any(|(_, gap)| gap.distance < TOUCH - SLOP) {
                 centre = nearby.push_out(&hull, centre).0;
@@ -155,7 +162,8 @@ impl<'a> Tick<'a, '_> {
             touching.iter().for_each(|(_, gap)| add(gap.normal, gap.distance - SKIN));
             // Its neighbours must know if it is about to land, or they would run into it.
             let free = touching.iter().fold(delta, |free, (_, gap)| free - gap.normal * free.along(gap.normal).min(0));
-            if let Some(touch) = touches_solid.then(|| nearby.sweep(&hull, centre, free)).flatten() {
+            let may_land = touches_solid && (touching.is_empty() || free.longest() > BRISK);
+            if let Some(touch) = may_land.then(|| nearby.sweep(&hull, centre, free)).flatten() {
                 add(touch.normal, part(-free.along(touch.normal), touch.at));
             }
             let floor = touching.iter().find(|(_, gap)| gap.normal.y >= HOLDING);

@@ -49,7 +49,7 @@ impl Navigator {
         let mut at = 0;
         while at + 1 < spots.len() {
             let mut ahead = (at + 2..spots.len()).take(LONGEST_LEG);
-            let limit = ahead.clone().last().unwrap_or(at + 1);
+            let limit = (at + 1 + LONGEST_LEG).min(spots.len() - 1);
             at = ahead.find(|&next| !is_straight(&mut survey, spots[at], spots[next])).map_or(limit, |next| next - 1);
             path.points.push(spots[at].position().narrow());
         }
