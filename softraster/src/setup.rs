@@ -158,9 +158,8 @@ impl Triangles {
             }
         }
         for (ramps, queued) in self.colours.iter_mut().zip(&queue.colours).take(if queue.rich { 4 } else { 1 }) {
-            for pair in 0..2 {
-                let bytes =
-                    three!(i => ((load(simd, &queued[i]) >> (8 * pair as u32)) & 0x00ff_00ff).bitcast::<Halves<S>>());
+            for (pair, shift) in [(0, 0), (1, 8)] {
+                let bytes = three!(i => ((load(simd, &queued[i]) >> shift) & 0x00ff_00ff).bitcast::<Halves<S>>());
                 ramps[0][pair] = ((bytes[0] << 8) + 128).to_array();
                 ramps[1][pair] = (bytes[1] - bytes[0]).to_array();
                 ramps[2][pair] = (bytes[2] - bytes[0]).to_array();

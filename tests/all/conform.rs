@@ -54,6 +54,13 @@ fn llvmpipe_gl_conforms() {
     check_driver(&[("WGPU_BACKEND", "gl")], "llvmpipe", "40");
 }
 
+/// GLSL 330 cannot name bindings, which takes a path of its own.
+#[test]
+fn gl_3_3_conforms() {
+    let versions = [("WGPU_BACKEND", "gl"), ("MESA_GL_VERSION_OVERRIDE", "3.3"), ("MESA_GLSL_VERSION_OVERRIDE", "330")];
+    check_driver(&versions, "3.3", "4");
+}
+
 #[test]
 fn gles_3_0_conforms() {
     let versions = [("WGPU_BACKEND", "gl"), ("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")];

@@ -43,10 +43,12 @@ pub struct Provision<'a> {
     pub shot: &'a Shot,
 }
 
+type Provide = dyn Fn(&Provision, &mut Inputs) + Send + Sync;
+
 #[derive(Clone)]
 struct Provider {
     value_counts: &'static [usize],
-    provide: Arc<dyn Fn(&Provision, &mut Inputs) + Send + Sync>,
+    provide: Arc<Provide>,
 }
 
 /// Providers by semantic name. The default has the standard ones; without values, each leaves its input as it is.

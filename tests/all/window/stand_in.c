@@ -45,7 +45,8 @@ __attribute__((destructor)) static void shut_down(void) {
 
 static int create_instance(void *info, void *allocator, void *instance) {
     note("instance");
-    if (fault("crash")) raise(SIGSEGV);
+    /* A real fault: Rust's stack guard would swallow a SIGSEGV that was only raised. */
+    if (fault("crash")) *(volatile int *)0 = 1;
     if (fault("hang")) {
         char words[32];
         sprintf(words, "hung in %d", getpid());
