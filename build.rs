@@ -1,4 +1,4 @@
-//! Lists the files under `assets/` that go into the program, for `src/commands/bundled.rs`.
+//! Lists the files under `assets/` that go into the program, for `src/commands/bundled.rs`, and sizes its stack.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -19,6 +19,11 @@ fn main() {
             writeln!(code, "({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {place:?}))),").unwrap();
         }
         std::fs::write(out.join(format!("{folder}.rs")), format!("&[{code}]")).expect("the build folder is writable");
+    }
+    // Shader compilers and the limits on nesting count on the 8 MB that Linux gives. Windows gives 1 or 2.
+    if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        let is_msvc = std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|linker| linker == "msvc");
+        println!("cargo::rustc-link-arg-bins={}{}", if is_msvc { "/STACK:" } else { "-Wl,--stack," }, 8 << 20);
     }
 }
 
