@@ -9,7 +9,10 @@ static ASKED: AtomicBool = AtomicBool::new(false);
 #[cfg(unix)]
 const SIGNALS: &[c_int] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 #[cfg(not(unix))]
-const SIGNALS: &[c_int] = &[libc::SIGINT];
+const SIGNALS: &[c_int] = &[libc::SIGINT, SIGBREAK];
+/// What closing the console window sends.
+#[cfg(not(unix))]
+const SIGBREAK: c_int = 21;
 
 /// Catches the signals that the program does not handle itself, until it is dropped.
 pub struct Interrupt(Vec<c_int>);
@@ -46,6 +49,11 @@ extern "C" fn handle(signal: c_int) {
     ASKED.store(true, Ordering::Relaxed);
     // A second one ends a program that no longer reaches its next frame.
     restore(signal);
+    // Windows runs this on a thread of its own, and ends the process when it returns, or after 5 s.
+    #[cfg(not(unix))]
+    if signal == SIGBREAK {
+        std::thread::sleep(std::time::Duration::from_secs(4));
+    }
 }
 
 fn restore(signal: c_int) {
