@@ -124,6 +124,24 @@ fn a_save_outlives_an_edit_of_the_story() {
 }
 
 #[test]
+fn a_variable_that_an_edit_gives_another_type_starts_afresh() {
+    let game = open(&folder(SCENE, STORY));
+    let later = folder(SCENE, "VAR trust = \"none\"\n== keeper\n~ trust += \"!\"\n{trust}\n-> END");
+    let mut edited = open(&later);
+    edited.load(&game.save().unwrap()).unwrap();
+    assert_eq!(edited.command("use keeper").unwrap(), "none!");
+}
+
+#[test]
+fn a_pursuer_waits_until_a_conversation_is_over() {
+    let chase = "[[entity]]\ncollider.shape.box = [40, 1, 40]\nposition = [0, -0.5, 0]\n\
+        [[entity]]\nposition = [0, 0, 3]\nactor = true\non_catch = 'say Caught.'";
+    let mut game = open(&folder(&format!("{SCENE}{chase}"), STORY));
+    let replies = ["tick 20", "use keeper", "tick 300", "choose 2", "tick 300"].map(|line| game.command(line).unwrap());
+    assert_eq!(replies.map(|reply| reply.contains("Caught.")), [false, false, false, false, true]);
+}
+
+#[test]
 fn check_finds_a_storys_missing_files_and_actions() {
     let folder = folder(SCENE, &STORY.replace("face.png", "fase.png").replace("give", "giev"));
     let findings = wobble_game::check(Arc::new(Folder::new(folder.path())), &Options::default(), |_, _| {});

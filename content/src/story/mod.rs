@@ -1,5 +1,6 @@
 //! Ink stories, compiled from their source by brink.
 
+mod measure;
 mod mend;
 mod sources;
 
@@ -9,6 +10,7 @@ use brink_compiler::{CompileError, DiagnosticCode, ResolvedDiagnostic, Severity}
 use brink_environment::{OptionOverrides, Project};
 use brink_format::{NameId, StoryData};
 
+pub use self::measure::MEASURE;
 use self::sources::Sources;
 use crate::files::Files;
 use crate::{Error, Result};
@@ -72,7 +74,10 @@ impl Script {
             return Err(found(miscount));
         }
         mend::restore(&mut output.data);
-        output.warnings.retain(|doubt| doubt.severity == Severity::Warning && sources.files.contains_key(&doubt.path));
+        measure::add_calls(&mut output.data).ok_or_else(|| sources.error(None, "the story has too many names"))?;
+        // E035 is about names such as `get`, `chance` and `keys`, which are brink's own functions and not Ink's.
+        output.warnings.retain(|doubt| doubt.severity == Severity::Warning && doubt.code != DiagnosticCode::E035);
+        output.warnings.retain(|doubt| sources.files.contains_key(&doubt.path));
         Ok(Self { warnings: output.warnings.iter().map(found).collect(), data: output.data, sources })
     }
 
@@ -97,7 +102,7 @@ impl Script {
 
     /// The functions that the story expects of the game.
     pub fn externals(&self) -> impl Iterator<Item = External<'_>> {
-        let externals = self.data.externals.iter();
+        let externals = self.data.externals.iter().filter(|external| self.name(external.name) != MEASURE);
         externals.map(|external| External { name: self.name(external.name), has_fallback: external.fallback.is_some() })
     }
 
@@ -177,6 +182,12 @@ mod tests {
         assert_eq!(script.variables().collect::<Vec<_>>(), ["trust"]);
         assert_eq!(script.externals().collect::<Vec<_>>(), [External { name: "give", has_fallback: false }]);
         assert_eq!(script.mentions("sound"), [Mention { value: "hi.wav", file: "story/parts/one part.ink", line: 5 }]);
+    }
+
+    #[test]
+    fn the_games_functions_earn_no_warning() {
+        let script = load(&[("a.ink", "EXTERNAL get(path)\nEXTERNAL chance(share)\n{chance(0.5): {get(1)}}")]).unwrap();
+        assert_eq!(script.warnings, []);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use wobble_content::Result;
 use wobble_content::story::Script;
 use wobble_core::data::Topic;
 use wobble_core::input::{Button, Input};
-use wobble_core::logic::{Cause, FUNCTIONS, Signal, Value};
+use wobble_core::logic::{Cause, FUNCTIONS, Signal, Store, Value};
 use wobble_core::math::Fixed;
 use wobble_core::picture::Shot;
 use wobble_core::world::{Id, World};
@@ -145,11 +145,13 @@ impl Game {
         });
         self.world.state.in_dialogue = false;
         let Some(talk) = &mut self.talk else { return };
+        let mut own = Store::default();
         for (key, value) in talk.story.keys() {
-            if self.world.state.store.get(key).is_none() {
-                drop(self.world.state.store.set(key, value));
+            if self.project.manifest.keys.get(key).is_none() {
+                drop(own.set(key, value));
             }
         }
+        self.world.state.store.declare(&own);
         let Some(save) = save else { return };
         talk.stance = save.stance.clone();
         let restored = talk.story.restore(&save.story, &mut Stage(&mut self.world, save.stance.cause));

@@ -11,6 +11,7 @@ use brink_runtime::{
     DebugPosition, DotNetRng, ExternalFnHandler, ExternalResult, OutputPart, RuntimeError, Step, StepOutcome,
 };
 use wobble_content::Error;
+use wobble_content::story::MEASURE;
 use wobble_core::logic::Value;
 use wobble_core::names;
 
@@ -57,8 +58,13 @@ struct Turn {
 struct Provided(BTreeSet<String>);
 
 impl ExternalFnHandler for Provided {
-    fn call(&self, name: &str, _: &[Ink]) -> ExternalResult {
-        if self.0.contains(name) { ExternalResult::Pending } else { ExternalResult::Fallback }
+    fn call(&self, name: &str, arguments: &[Ink]) -> ExternalResult {
+        match (name, arguments) {
+            (MEASURE, [Ink::String(text), ..]) if text.len() > Value::MAX_TEXT => ExternalResult::Fallback,
+            (MEASURE, [value, ..]) => ExternalResult::Resolved(value.clone()),
+            _ if self.0.contains(name) => ExternalResult::Pending,
+            _ => ExternalResult::Fallback,
+        }
     }
 }
 
@@ -177,6 +183,9 @@ impl Run {
         }
         self.ink.advance_with(&self.provided).map_err(|error| match (&error, self.ink.pending_external_name()) {
             (RuntimeError::StepLimitExceeded(_), _) => ENDLESS.to_owned(),
+            (RuntimeError::UnresolvedExternalCall(_), Some(MEASURE)) => {
+                format!("text is limited to {} bytes", Value::MAX_TEXT)
+            }
             (RuntimeError::UnresolvedExternalCall(_), Some(name)) => {
                 format!("`{name}` is EXTERNAL, but the game has no such action and the story no such function")
             }

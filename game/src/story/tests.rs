@@ -141,6 +141,8 @@ fn faulty_and_endless_stories_name_their_line() {
         ("-> a\n== a\nAgain. -> a", "", "s.ink:3: the story goes round"),
         ("EXTERNAL give(x)\n-> a\n== a\n{give(1) > 0: -> a}\n-> END", "", "s.ink:4: the story goes round"),
         ("{f()}\n== function f()\n~ return f()", "", "s.ink:3: the story goes round"),
+        ("VAR s = \"a\"\n- (a)\n~ s += s\n-> a", "", "s.ink:3: text is limited"),
+        ("{f(\"a\")}\n== function f(s)\n~ return f(\"{s}{s}\")", "", "s.ink:3: text is limited"),
         ("EXTERNAL fly()\nHi.\n~ fly()", "", "s.ink:3: `fly` is EXTERNAL"),
         ("== door\nOne.\nTwo.", "door", "s.ink:3: ran out of content"),
         ("== door\n-> END", "dor", "s.ink: unknown knot `dor`; did you mean `door`?"),
@@ -167,6 +169,7 @@ fn ink_that_the_compiler_would_misread_is_mended() {
         ("{true:\n  {1} {2} - x {3} + {4}\n}", "1 2 - x 3 + 4"),
         ("{\n- true: {1} {2} - x\n}", "1 2 - x"),
         ("{true:\n  About ~5\n  * Go\n    Gone.\n    -> END\n}", "About ~5"),
+        ("VAR n = 1\n{n + n == 2: {n + n} a|b} {n + n > 2: c|{n + n + n}} {&{n + n}|d}", "2 a 3 2"),
         ("Text {\n- true: more\n}", "Text|more"),
         ("a \\[ \\] {1} \\{", "a [ ] 1 {"),
     ] {
