@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wobble_content::Result;
 use wobble_content::files::Files;
-use wobble_content::pack::{Client, ClientOptions, is_pack};
+use wobble_content::pack::{Client, ClientOptions, META, is_pack};
 use wobble_game::{Game, Options, find_game};
 
 /// A game that has been found and not yet opened.
@@ -26,8 +26,8 @@ impl GameFiles {
             let downloads = ClientOptions::new(options.cache.clone());
             let show = |step: &_| options.loading_screen.as_ref().is_none_or(|show| show(step));
             downloads.meter.during(|| Client::open_url(url, &downloads), &show)?
-        } else if is_pack(place) {
-            Client::open_folder(place)?
+        } else if let Some(folder) = pack_folder(place) {
+            Client::open_folder(folder)?
         } else {
             let (folder, scene) = find_game(place)?;
             options.scene = scene.or(options.scene);
@@ -40,4 +40,9 @@ impl GameFiles {
     pub fn open(self) -> Result<Game> {
         Game::open(self.files, self.options)
     }
+}
+
+/// The folder of the pack that `place` is, or is the meta file of.
+fn pack_folder(place: &Path) -> Option<&Path> {
+    Some(place.parent().filter(|_| place.ends_with(META)).unwrap_or(place)).filter(|folder| is_pack(folder))
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::MAX_FILE_BYTES;
 
 pub const VERSION: u32 = 1;
+/// The name of the small file at the root of a pack that says which edition is the newest.
 pub const META: &str = "meta.json";
 pub const OBJECTS: &str = "objects";
 pub const MAX_META_BYTES: u64 = 4096;

@@ -14,6 +14,6 @@ mod publish;
 mod tests;
 
 pub use client::{Client, ClientOptions, is_pack};
-pub use format::Needs;
+pub use format::{META, Needs};
 pub use meter::Meter;
 pub use publish::{Grouping, Plan, Published, Unit, publish};

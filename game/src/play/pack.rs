@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use wobble_content::files::{Files, extension};
+use wobble_content::files::{Files, extension, parent};
 use wobble_content::kind::Kind;
 use wobble_content::pack::{Plan, Unit};
 use wobble_content::placement::{LoadVisual, pack_catalog};
@@ -183,7 +183,8 @@ impl Survey {
             let texts =
                 self.plan.units[&root].files.iter().chain([&root]).filter(|&path| self.searched.insert(path.clone()));
             let names: BTreeSet<_> = texts.flat_map(|path| names_in(self.project.files(), path)).collect();
-            let found = names.iter().filter_map(|name| self.project.locate(scene, name).ok());
+            let names = names.iter().flat_map(|name| spellings(self.project.files(), scene, name));
+            let found = names.filter_map(|name| self.project.locate(scene, &name).ok());
             for path in found.filter(|path| !held.contains(path)).collect::<Vec<_>>() {
                 if !self.project.files().exists(&path) || path.split('/').any(|part| part.starts_with('.')) {
                     continue;
@@ -221,6 +222,20 @@ fn follow_prefabs<'a>(library: &'a Library, mentions: &mut Vec<(&'a str, &'a Men
             mentions.extend(prefab.mentions.iter().map(|mention| (manifest::FILE, mention)));
         }
     }
+}
+
+/// The names that `name` can come to while `scene` plays: for `step{random(1, 3)}.wav`, those of each file that fits.
+fn spellings(files: &dyn Files, scene: &str, name: &str) -> Vec<String> {
+    let Some(((start, _), (_, end))) = name.split_once('{').zip(name.rsplit_once('}')) else {
+        return vec![name.to_owned()];
+    };
+    let (folder, stem) = start.split_at(start.rfind('/').map_or(0, |slash| slash + 1));
+    let fits = |own: &String| {
+        own.to_lowercase().strip_prefix(&stem.to_lowercase()).is_some_and(|rest| rest.ends_with(&end.to_lowercase()))
+    };
+    let places = ["", parent(scene)].map(|from| format!("{from}/{folder}"));
+    let listed = places.iter().flat_map(|place| files.names(place.trim_matches('/')));
+    listed.filter(fits).map(|own| format!("{folder}{own}")).collect()
 }
 
 /// What looks like the name of a file that the engine loads, in the values or story lines of the file at `path`.

@@ -21,7 +21,7 @@ fn a_game_plays_alike_from_its_folder_its_pack_and_its_url() {
     assert_ne!(yard[1], cellar[1]);
     assert_eq!(studio.run("play game --headless")["keys"]["power"], 12);
     let (http, https) = (nginx.http(), nginx.https());
-    for place in ["site", &http, &https] {
+    for place in ["site", "site/meta.json", &http, &https] {
         fs::remove_dir_all(studio.at("cache")).unwrap();
         assert_eq!([10, 60].map(|ticks| studio.hashes(place, ticks)), [yard.clone(), cellar.clone()], "{place}");
     }
@@ -95,12 +95,14 @@ fn an_optional_visual_that_cannot_be_had_follows_the_policy() {
 fn a_pack_holds_what_the_game_can_name_and_no_more() {
     let studio = Studio::new();
     studio.edit("game.toml", "keys.power = 0", "keys.disguise = 'mask.png'\n# 'unused.png'");
+    studio.edit("cellar.toml", "version = 1", "on_step = 'set face = \"art/face{random(1, 2)}.png\"'");
     studio.edit("catalog.toml", "[[scene]]", "include = ['more']\n[[scene]]");
-    let paths = ["mask.png", "more/deep/a.txt", "unused.png", "more/.hidden", "notes.toml"];
-    paths[..4].iter().for_each(|path| studio.write(path, noise(0)));
+    let paths =
+        ["mask.png", "more/deep/a.txt", "art/face2.png", "art/a.png", "unused.png", "more/.hidden", "notes.toml"];
+    paths[..6].iter().for_each(|path| studio.write(path, noise(0)));
     studio.run("pack game -o site");
     let pack = Client::open_folder(&studio.at("site")).unwrap();
-    assert_eq!(paths.map(|path| pack.exists(path)), [true, true, false, false, false]);
+    assert_eq!(paths.map(|path| pack.exists(path)), [true, true, true, false, false, false, false]);
 
     assert!(refusal(&mut studio.command("pack game -o game")).contains("choose a new folder"));
     studio.edit("cellar.toml", "Moth.PNG", "../outside.png");
