@@ -101,7 +101,8 @@ pub struct Menus {
     pages: Vec<Page>,
     /// The action that waits for an input, and the update when it began to.
     binding: Option<(usize, u32)>,
-    pointer: Option<[u32; 2]>,
+    /// The pixel that the pointer was last on, in a picture of this size.
+    pointer: Option<([u32; 2], Size)>,
     updates: u32,
 }
 
@@ -154,8 +155,9 @@ impl Menus {
         let entries = self.entries(page.screen);
         let layout = draw::Layout::new(page.screen, entries.len(), Area::screen(size));
 
-        // A pointer that lies still must not take the cursor back from the keys.
-        let moved = std::mem::replace(&mut self.pointer, input.pointer).is_some_and(|old| Some(old) != input.pointer);
+        // A pointer that lies still must not take the cursor back from the keys, even as the resolution changes under it.
+        let moved = std::mem::replace(&mut self.pointer, input.pointer.map(|pixel| (pixel, size)))
+            .is_some_and(|(old, old_size)| old_size == size && Some(old) != input.pointer);
         let point = input.pointer.filter(|_| moved || input.click).map(|pixel| Area::point(size, pixel));
         let pointed = point.and_then(|point| layout.row_at(point)).map(|row| page.top + row);
         let pointed = pointed.filter(|&row| row < entries.len());

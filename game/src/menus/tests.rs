@@ -51,6 +51,17 @@ fn leaving_a_game_asks_first() {
 }
 
 #[test]
+fn a_still_pointer_leaves_the_cursor_alone_when_the_resolution_changes() {
+    let mut menus = menus(Screen::Options);
+    let mut point = |pixel, size| {
+        menus.update(&MenuInput { pointer: Some(pixel), ..MenuInput::default() }, size);
+        menus.pages[0].cursor
+    };
+    assert_eq!([point([160, 150], Size::LOW), point([320, 300], Size::HIGH)], [0, 0]);
+    assert_ne!(point([322, 300], Size::HIGH), 0);
+}
+
+#[test]
 fn options_follow_the_keys() {
     let mut menus = menus(Screen::Options);
     assert_eq!(press(&mut menus, "left down down down ok down right down left"), Some(MenuEvent::SettingsChanged));
