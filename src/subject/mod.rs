@@ -78,12 +78,8 @@ impl Subject {
         }
     }
 
-    fn of_model(Imported { model, fit, warnings, .. }: Imported, is_level: bool) -> Self {
-        let mut assets = Assets::default();
-        let (sky, viewpoint) = (model::sky(&model), Viewpoint::of(&model, is_level));
-        let shown = ShownModel::new(model, &mut assets);
-        let (bounds, content) = (shown.bounds(), Content::Model(Box::new(shown)));
-        let (origin, playing, fog) = Default::default();
+    fn new(content: Content, assets: Assets, bounds: Aabb, viewpoint: Viewpoint, sky: Rgb) -> Self {
+        let (fit, (origin, playing, warnings, fog)) = (Fit::NONE, Default::default());
         Self {
             assets,
             bounds,
@@ -100,26 +96,19 @@ impl Subject {
         }
     }
 
+    fn of_model(Imported { model, fit, warnings, .. }: Imported, is_level: bool) -> Self {
+        let mut assets = Assets::default();
+        let (sky, viewpoint) = (model::sky(&model), Viewpoint::of(&model, is_level));
+        let shown = ShownModel::new(model, &mut assets);
+        let (bounds, content) = (shown.bounds(), Content::Model(Box::new(shown)));
+        Self { fit, warnings, ..Self::new(content, assets, bounds, viewpoint, sky) }
+    }
+
     fn of_sheet(loaded: wobble_content::sheet::LoadedSheet) -> Self {
         let (mut assets, warnings) = (Assets::default(), loaded.warnings.clone());
         let shown = ShownSheet::new(loaded, &mut assets);
-        let (bounds, content, viewpoint) =
-            (shown.bounds(), Content::Sheet(Box::new(shown)), Viewpoint::Outside(Mat3::IDENTITY));
-        let ((origin, playing, fog), sky) = (Default::default(), model::BACKDROP);
-        Self {
-            assets,
-            bounds,
-            fit: Fit::NONE,
-            sky,
-            fog,
-            warnings,
-            viewpoint,
-            content,
-            origin,
-            own_sky: sky,
-            own_fog: fog,
-            playing,
-        }
+        let (bounds, content) = (shown.bounds(), Content::Sheet(Box::new(shown)));
+        Self { warnings, ..Self::new(content, assets, bounds, Viewpoint::Outside(Mat3::IDENTITY), model::BACKDROP) }
     }
 
     /// The camera that shows it best when the user names none.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use wobble_content::Result;
 use wobble_content::cache::Cache;
-use wobble_content::import::Fit;
 use wobble_core::math::{Aabb, Angle, Fixed, Transform, Vec3};
 use wobble_core::picture::Camera;
 use wobble_core::world::{Billboard, Identity, Visual};
@@ -29,21 +28,7 @@ impl Subject {
         };
         let (environment, assets) = (world.environment(), game.assets().clone());
         let (sky, fog, content) = (environment.sky, environment.fog, Content::Scene(Box::new(game)));
-        let (origin, playing) = Default::default();
-        Ok(Self {
-            assets,
-            bounds,
-            fit: Fit::NONE,
-            sky,
-            fog,
-            warnings,
-            viewpoint,
-            content,
-            origin,
-            own_sky: sky,
-            own_fog: fog,
-            playing,
-        })
+        Ok(Self { fog, own_fog: fog, warnings, ..Self::new(content, assets, bounds, viewpoint, sky) })
     }
 
     /// Takes over what a reload has changed in the scene.
