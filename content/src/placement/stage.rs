@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use wobble_core::data::{Data, Kind, Mismatch};
-use wobble_core::math::{Rng, Transform, Vec3};
+use wobble_core::math::{Rng, Transform};
 use wobble_core::world::{Id, Place};
 
 use super::read_table;
@@ -48,9 +49,13 @@ struct Written {
     visual: String,
     name: String,
     tag: String,
-    position: Vec3,
-    rotation: Vec3,
-    scale: Option<Vec3>,
+    // `Place` reads these three.
+    #[serde(rename = "position")]
+    _position: IgnoredAny,
+    #[serde(rename = "rotation")]
+    _rotation: IgnoredAny,
+    #[serde(rename = "scale")]
+    _scale: IgnoredAny,
     group: String,
     weight: Option<u16>,
 }
@@ -113,7 +118,7 @@ impl Stage {
 
 impl Placement {
     fn new(data: &Data) -> std::result::Result<Self, Mismatch> {
-        let Written { entity, visual, name, tag, position, rotation, scale, group, weight } = data.read()?;
+        let Written { entity, visual, name, tag, group, weight, .. } = data.read()?;
         let fail = |message| Err(Mismatch::new(data.line, message));
         if !matches!(data.kind, Kind::Table(_)) || (entity.is_empty() && (group.is_empty() || !visual.is_empty())) {
             return fail("a placement needs `entity`");
@@ -121,7 +126,11 @@ impl Placement {
         if weight.is_some() && group.is_empty() {
             return fail("`weight` chooses among alternatives; give them the same `group`");
         }
-        let transform = Place { position, rotation, scale: scale.unwrap_or(Vec3::ONE) }.into();
+        let mut place = Place::default();
+        for (key, value) in data.fields() {
+            place.read_field(key, value).map_err(|error| error.within(key))?;
+        }
+        let transform = place.into();
         Ok(Self { entity, visual, name, tag, transform, group, weight: weight.unwrap_or(1), line: data.line })
     }
 }

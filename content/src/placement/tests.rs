@@ -59,6 +59,14 @@ fn an_instance_has_its_visual_its_definition_and_its_place() {
 }
 
 #[test]
+fn a_placement_is_turned_and_stretched_as_an_entity_is_and_so_is_its_visual() {
+    let stage = asking("imp.gold") + "\nrotation = 90\nscale = 2";
+    let (world, _) = yard(&[("stage.toml", &stage), ("gold.toml", "rotation = -45\nscale = [1, 3, 1]")]).unwrap();
+    let imp = world.find("imp").next().unwrap();
+    assert_eq!((read(&world, "imp.transform.scale"), world.yaw(imp).to_degrees().round()), ("[2, 6, 2]".into(), 45));
+}
+
+#[test]
 fn a_visual_that_may_not_be_used_follows_the_policy() {
     let strict = format!("policy = 'fail'\n{}", GAME[0].1);
     let cases = [

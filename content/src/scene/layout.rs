@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use wobble_core::data::{Data, Kind, Mismatch, Table};
-use wobble_core::math::{Fixed, Vec3};
 use wobble_core::names;
 use wobble_core::world::{Place, Scene, SceneEntity};
 
@@ -69,20 +68,13 @@ fn entity(data: &Data) -> Result<(SceneEntity, Option<&Data>), Mismatch> {
     }
     for (key, value) in data.fields() {
         let null = value.kind == Kind::Null;
-        // One number is a turn about Y, or the same stretch on every axis.
-        let vector = |from_one: fn(Fixed) -> Vec3| match value.kind {
-            Kind::Int(_) | Kind::Decimal(_) => value.read().map(from_one),
-            _ => value.read(),
-        };
         let mut read = || {
             match key.as_str() {
                 "parent" | "transform" => {}
                 "name" | "tag" | "components" if null => {}
                 "name" => entity.name = value.read()?,
                 "tag" => entity.tag = value.read()?,
-                "position" => entity.transform.position = value.read()?,
-                "rotation" => entity.transform.rotation = vector(|yaw| Vec3::Y * yaw)?,
-                "scale" => entity.transform.scale = vector(Vec3::splat)?,
+                "position" | "rotation" | "scale" => entity.transform.read_field(key, value)?,
                 "components" if !matches!(value.kind, Kind::Table(_)) => {
                     return Err(Mismatch::new(value.line, "expected a table"));
                 }

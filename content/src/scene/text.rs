@@ -31,9 +31,13 @@ impl<'a> Lines<'a> {
 /// Parses a TOML document. Tables keep the order of the file.
 pub fn parse_toml(text: &str) -> Result {
     let lines = Lines::new(text);
-    let table = DeTable::parse(text);
-    let table =
-        table.map_err(|error| Mismatch::new(error.span().map_or(0, |span| lines.at(span.start)), error.message()))?;
+    let table = DeTable::parse(text).map_err(|error| {
+        let line = error.span().map_or(0, |span| lines.at(span.start));
+        // It cannot be seen, and comes along with text that is copied from a web page.
+        let is_pasted = text.lines().zip(1..).any(|(text, number)| number == line && text.contains('\u{a0}'));
+        let hint = if is_pasted { "this line has a no-break space (U+00A0): " } else { "" };
+        Mismatch::new(line, format!("{hint}{}", error.message()))
+    })?;
     from_toml(&Spanned::new(0..0, DeValue::Table(table.into_inner())), &lines, 2 * MAX_DEPTH)
 }
 

@@ -94,8 +94,14 @@ impl Expr {
 
 /// Notes the key, or the entity, that `path` starts with.
 pub(super) fn note_path(path: &str, key: Topic, line: u32, mentions: &mut Vec<Mention>) {
-    let (topic, name) = path.split_once('.').map_or((key, path), |(entity, _)| (Topic::Entity, entity));
+    let (topic, name) = split_path(path).map_or((key, path), |(entity, _)| (Topic::Entity, entity));
     mentions.push(Mention { topic, name: name.to_owned(), line });
+}
+
+/// The entity that a path begins with, and the rest. Blender numbers its copies, so `Cube.001` is one name.
+pub(crate) fn split_path(path: &str) -> Option<(&str, &str)> {
+    let (dot, _) = path.match_indices('.').find(|(at, _)| !path[at + 1..].starts_with(|c: char| c.is_ascii_digit()))?;
+    Some((&path[..dot], &path[dot + 1..]))
 }
 
 impl Node {

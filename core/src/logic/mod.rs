@@ -10,6 +10,7 @@ mod script;
 mod store;
 mod value;
 
+pub(crate) use expr::split_path;
 pub use expr::{Expr, FUNCTIONS, Scope};
 pub use rule::{Action, Cause, Rule, Signal};
 pub use script::{Argument, Step, Wait, parse_script};

@@ -8,7 +8,7 @@ use super::requests::Nothing;
 use super::{Billboard, Door, Environment, Fade, Hidden, Id, Identity, Lamp, Mover, Registry, Visual, World, ticks};
 use crate::asset::Rgb;
 use crate::data::{Data, ItemName, MusicFile, PrefabName, SignalName, Target};
-use crate::logic::{Cause, Signal};
+use crate::logic::{Cause, Signal, split_path};
 use crate::math::{Angle, Fixed, Quat, Transform, Vec3};
 use crate::names;
 use crate::picture::Fog;
@@ -57,8 +57,22 @@ fn each(world: &mut World, target: &str, cause: Cause, mut action: impl FnMut(&m
     world.targets(target, cause)?.into_iter().try_for_each(|entity| action(world, entity))
 }
 
+/// [`each`], for an action that puts things somewhere else. A mover would undo that in the next tick.
+fn place_each(world: &mut World, target: &str, cause: Cause, action: impl Fn(&mut World, Entity) -> Done) -> Done {
+    each(world, target, cause, |world, entity| {
+        if world.get::<Mover>(entity).is_some() {
+            return Err(format!("the `mover` of `{}` holds it in place; move a parent of it", label(world, entity)));
+        }
+        action(world, entity)
+    })
+}
+
+fn label(world: &World, entity: Entity) -> String {
+    world.get::<Identity>(entity).map(|identity| identity.label()).unwrap_or_default()
+}
+
 fn lacks(world: &World, entity: Entity, what: &str) -> String {
-    format!("`{}` has no {what}", world.get::<Identity>(entity).map(|identity| identity.label()).unwrap_or_default())
+    format!("`{}` has no {what}", label(world, entity))
 }
 
 fn hide(world: &mut World, entity: Entity, hidden: bool) -> Done {
@@ -175,7 +189,7 @@ struct Move {
 
 fn move_to(world: &mut World, Move { target, to, seconds, by }: Move, cause: Cause) -> Done {
     let to = to.map(|spot| spot.find(world, cause)).transpose()?;
-    each(world, &target, cause, |world, entity| {
+    place_each(world, &target, cause, |world, entity| {
         let goal = world.in_parent(entity, to.map_or(world.position(entity), |(to, _)| to) + by.unwrap_or_default());
         world.change_field(entity, ["transform", "position"], &goal, ticks(seconds.unwrap_or(Fixed::ONE)))
     })
@@ -191,7 +205,7 @@ struct Turn {
 
 fn turn(world: &mut World, Turn { target, by, seconds, toward }: Turn, cause: Cause) -> Done {
     let toward = toward.map(|spot| spot.find(world, cause)).transpose()?;
-    each(world, &target, cause, |world, entity| {
+    place_each(world, &target, cause, |world, entity| {
         let now = world.cloned::<Transform>(entity).unwrap_or_default();
         let back = toward.map(|(point, _)| now.position - world.in_parent(entity, point));
         let facing = back.map_or(now.rotation, |back| Quat::from_axis_angle(Vec3::Y, Angle::atan2(back.x, back.z)));
@@ -210,8 +224,10 @@ struct Teleport {
 
 fn teleport(world: &mut World, Teleport { target, to, yaw }: Teleport, cause: Cause) -> Done {
     let (position, facing) = to.find(world, cause)?;
-    world.targets(&target, cause)?.into_iter().for_each(|entity| world.teleport(entity, position, yaw.or(facing)));
-    Ok(())
+    place_each(world, &target, cause, |world, entity| {
+        world.teleport(entity, position, yaw.or(facing));
+        Ok(())
+    })
 }
 
 #[derive(Deserialize)]
@@ -278,7 +294,8 @@ struct Tween {
 }
 
 fn tween(world: &mut World, Tween { field, to, seconds }: Tween, cause: Cause) -> Done {
-    let [target, component, name] = field.split('.').collect::<Vec<_>>()[..] else {
+    let parts = split_path(&field).and_then(|(target, rest)| Some((target, rest.split_once('.')?)));
+    let Some((target, (component, name))) = parts.filter(|(_, (_, name))| !name.contains('.')) else {
         return Err(format!("`{field}` is not of the form entity.component.field"));
     };
     let ticks = ticks(seconds.unwrap_or(Fixed::ONE));

@@ -127,7 +127,7 @@ impl World {
                 }
             }
         }
-        self.logic.waiting.extend_from_slice(&changes.waiting);
+        changes.waiting.iter().for_each(|sequence| self.logic.hold(sequence.clone()));
         self.logic.signals.extend_from_slice(&changes.signals);
         self.camera = changes.camera.unwrap_or(self.camera);
         self.focus = changes.focus.or(self.focus);

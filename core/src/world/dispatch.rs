@@ -8,6 +8,7 @@
 use std::sync::Arc;
 
 use hecs::Entity;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::scope::View;
@@ -28,6 +29,18 @@ const MAX_PROBLEMS: usize = 100;
 pub(super) struct Dispatcher {
     pub signals: Vec<Signal>,
     pub waiting: Vec<Sequence>,
+    /// The signals that a script has ever waited for. No other needs a search of those that wait.
+    awaited: FxHashSet<String>,
+}
+
+impl Dispatcher {
+    /// Adds a script to those that wait.
+    pub fn hold(&mut self, sequence: Sequence) {
+        if let [Step::Wait { until: Wait::Signal(name, _), .. }, ..] = &sequence.steps[..] {
+            self.awaited.insert(name.clone());
+        }
+        self.waiting.push(sequence);
+    }
 }
 
 /// The rest of a script. While it is stored, its first step is the wait.
@@ -115,12 +128,14 @@ impl World {
         let chain = std::iter::successors(Some(last), |&at| Some(causes[at].0).filter(|_| causes[at].1 > 0));
         let mut chain: Vec<_> = chain.map(|at| &self.logic.signals[at]).collect();
         chain.reverse();
-        let repeat = (1..chain.len()).find(|&at| chain[..at].contains(&chain[at])).unwrap_or(chain.len() - 1);
         let label = |signal: &&Signal| {
             let target = signal.target.and_then(|id| self.get::<Identity>(self.entity(id)?)).map(|to| to.label());
             format!("{} {}", signal.name, target.as_ref().unwrap_or(&signal.subject)).trim_end().to_owned()
         };
-        let path: Vec<_> = chain[..=repeat].iter().map(label).collect();
+        // By label, since a chain of spawns never comes back to the same entity.
+        let mut path: Vec<_> = chain.iter().map(label).collect();
+        let repeat = (1..path.len()).find(|&at| path[..at].contains(&path[at])).unwrap_or(path.len() - 1);
+        path.truncate(repeat + 1);
         let rules = self.rules_for(chain[repeat]);
         let rule = rules.first().map(|(_, prefab, index)| &prefab.rules[*index]);
         let (file, line) = rule.map(|rule| (rule.file.clone(), rule.line)).unwrap_or_default();
@@ -132,13 +147,16 @@ impl World {
         for (_, reaction) in library.registry.reactions.iter().filter(|(name, _)| *name == signal.name) {
             reaction(self, signal);
         }
-        self.resume(|world, sequence| match &sequence.steps[..] {
+        let hears = |world: &mut World, sequence: &mut Sequence| match &sequence.steps[..] {
             [Step::Wait { until: Wait::Signal(name, subject), .. }, ..] => {
                 let own = subject == "self" && signal.target == sequence.cause.this;
                 *name == signal.name && (subject.is_empty() || own || world.is_about(signal, subject))
             }
             _ => false,
-        });
+        };
+        if self.logic.awaited.contains(&*signal.name) {
+            self.resume(hears);
+        }
         for (entity, prefab, index) in self.rules_for(signal) {
             self.fire(entity, &prefab.rules[index], signal);
         }
@@ -233,7 +251,7 @@ impl World {
             Flow::Waiting(steps) if self.logic.waiting.len() >= MAX_WAITING => {
                 self.report(&sequence.file, steps[0].line(), format!("more than {MAX_WAITING} scripts are waiting"));
             }
-            Flow::Waiting(steps) => self.logic.waiting.push(Sequence { steps, ..sequence }),
+            Flow::Waiting(steps) => self.logic.hold(Sequence { steps, ..sequence }),
             Flow::Done | Flow::Stopped => {}
         }
     }

@@ -180,6 +180,7 @@ impl World {
         if self.ecs.len() >= MAX_ENTITIES {
             return Err(format!("a scene has at most {MAX_ENTITIES} entities"));
         }
+        let transform = self.library.prefab(prefab)?.posed(transform);
         self.state.spawned = self.state.spawned.saturating_add(1);
         let order = SPAWNED.saturating_add(self.state.spawned);
         let entity = self.respawn(order, prefab, if tag.is_empty() { prefab } else { tag }, transform)?;

@@ -105,7 +105,10 @@ impl Plan {
     }
 
     /// Adds an entity of a prefab that is ready, and gives its index. If its id is taken, it gets another.
+    ///
+    /// The prefab's own `rotation` and `scale` are added to its transform.
     pub fn push(&mut self, mut entry: Entry) -> usize {
+        entry.transform = entry.prefab.posed(entry.transform);
         // The first few twins get ids that depend only on their order among themselves. Jumping ahead after them
         // keeps this quick however many there are.
         let (wanted, mut twin) = (entry.id, 0_usize);

@@ -6,10 +6,14 @@ use std::sync::Arc;
 
 use hecs::{BuiltEntityClone, EntityBuilderClone};
 
-use super::Registry;
+use super::{Place, Registry};
 use crate::data::{Data, Kind, Mention, Mismatch, Table, Topic};
 use crate::logic::{Expr, Rule};
+use crate::math::Transform;
 use crate::names;
+
+/// What a prefab may say of its entities' place, beside their components.
+const POSE: [&str; 2] = ["rotation", "scale"];
 
 /// Something wrong in a game's files, or that went wrong while its rules ran.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +57,19 @@ pub struct Prefab {
     pub(super) bundle: BuiltEntityClone,
     /// The exact form of each registered component, against which saves tell what has changed.
     pub(super) baseline: Vec<(&'static str, Data)>,
+    /// Its own turn and stretch, if it has any.
+    pose: Option<Transform>,
+}
+
+impl Prefab {
+    /// The transform of an entity of this prefab that is put at `place`.
+    pub(super) fn posed(&self, place: Transform) -> Transform {
+        self.pose.map_or(place, |pose| Transform {
+            position: place.position,
+            rotation: (place.rotation * pose.rotation).normalize(),
+            scale: place.scale.zip(pose.scale, |outer, own| outer * own),
+        })
+    }
 }
 
 /// A game's registry and its named prefabs.
@@ -106,13 +123,18 @@ impl Library {
             components.push(("usable".to_owned(), Kind::Bool(true).into()));
         }
         let (bundle, baseline) = self.build(&components, &mut mentions, &mut errors);
+        let mut pose = None;
+        for (name, data) in components.iter().filter(|(name, _)| POSE.contains(&name.as_str())) {
+            let read = pose.get_or_insert_with(Place::default).read_field(name, data);
+            errors.extend(read.err().map(|error| error.within(name)));
+        }
         if let Some(base) = base {
             mentions.retain(|own| {
                 own.line != 0 || !base.mentions.iter().any(|its| (its.topic, &its.name) == (own.topic, &own.name))
             });
         }
         problems.extend(errors.into_iter().map(|error| Problem::new(file, error)));
-        Prefab { file: file.clone(), components, rules, mentions, bundle, baseline }
+        Prefab { file: file.clone(), components, rules, mentions, bundle, baseline, pose: pose.map(Transform::from) }
     }
 
     /// The prefab called `name`.
@@ -160,6 +182,7 @@ impl Library {
                     Ok(exact) => baseline.push((*name, exact)),
                     Err(error) => errors.push(error.within(name)),
                 },
+                None if POSE.contains(&name) => {}
                 None => {
                     mentions.push(Mention { topic: Topic::UnknownComponent, name: name.to_owned(), line: data.line })
                 }

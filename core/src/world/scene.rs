@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Mismatch, Table};
-use crate::math::{Quat, Transform, Vec3};
+use crate::data::{Data, Kind, Mismatch, Table};
+use crate::math::{Fixed, Quat, Transform, Vec3};
 
 /// A scene as its file has it. Components are plain data, so those that nothing knows are kept.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,6 +46,24 @@ pub struct Place {
 impl Default for Place {
     fn default() -> Self {
         Self { position: Vec3::ZERO, rotation: Vec3::ZERO, scale: Vec3::ONE }
+    }
+}
+
+impl Place {
+    /// Reads `value` if `key` is `position`, `rotation` or `scale`. One number is a turn about Y, or the same stretch on
+    /// every axis.
+    pub fn read_field(&mut self, key: &str, value: &Data) -> Result<(), Mismatch> {
+        let vector = |from_one: fn(Fixed) -> Vec3| match value.kind {
+            Kind::Int(_) | Kind::Decimal(_) => value.read().map(from_one),
+            _ => value.read(),
+        };
+        match key {
+            "position" => self.position = value.read()?,
+            "rotation" => self.rotation = vector(|yaw| Vec3::Y * yaw)?,
+            "scale" => self.scale = vector(Vec3::splat)?,
+            _ => {}
+        }
+        Ok(())
     }
 }
 

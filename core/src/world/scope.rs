@@ -2,7 +2,7 @@
 
 use super::{Stats, World};
 use crate::data::{Data, Kind};
-use crate::logic::{Action, Cause, Expr, FUNCTIONS, Scope, Signal, Value};
+use crate::logic::{Action, Cause, Expr, FUNCTIONS, Scope, Signal, Value, split_path};
 use crate::math::Fixed;
 use crate::names;
 
@@ -17,7 +17,7 @@ impl World {
 
     /// The value of a key (0 if it was never set), of `entity.stat`, `entity.x` or `entity.component.field`.
     pub fn read(&self, path: &str, cause: Cause) -> Result<Value, String> {
-        let Some((target, rest)) = path.split_once('.') else {
+        let Some((target, rest)) = split_path(path) else {
             return Ok(self.state.store.get(path).cloned().unwrap_or(Value::Int(0)));
         };
         let entity = self.target(target, cause)?;
@@ -45,7 +45,7 @@ impl World {
 
     /// Sets a key, `entity.stat` or `entity.component.field`, of every entity with that name or tag.
     pub fn write(&mut self, path: &str, value: Value, cause: Cause) -> Result<(), String> {
-        let Some((target, rest)) = path.split_once('.') else { return self.set(path, value) };
+        let Some((target, rest)) = split_path(path) else { return self.set(path, value) };
         if ["x", "y", "z"].contains(&rest) {
             return Err(format!("`{path}` can only be read; use `move` or `teleport`"));
         }

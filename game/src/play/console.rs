@@ -39,12 +39,21 @@ fn cause() -> Cause {
     Cause { this: Some(Id::player()), other: Some(Id::player()) }
 }
 
+/// The first word of a line, and the rest.
+fn split(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim_matches(['"', '\''])
+}
+
 impl Game {
     /// Runs one line of the console. The reply has what was asked for, and what the game said meanwhile.
     pub fn command(&mut self, line: &str) -> Reply {
         let line = line.trim();
-        let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
-        let file = || Some(Path::new(rest.trim_matches(['"', '\'']))).filter(|_| !rest.is_empty()).ok_or("name a file");
+        let (word, rest) = split(line);
+        let file = || Some(Path::new(unquoted(rest))).filter(|_| !rest.is_empty()).ok_or("name a file");
         let text = |error: wobble_content::Error| error.to_string();
         match word {
             "" => Ok(String::new()),
@@ -53,7 +62,7 @@ impl Game {
             }
             "get" => self.get(rest),
             "list" => self.list(rest),
-            "inspect" => self.inspect(rest),
+            "inspect" => self.inspect(unquoted(rest)),
             "hash" => Ok(format!("{:016x}", self.state_hash())),
             "save" => self.save().map_err(text)?.write(file()?).map_err(text).map(|()| format!("saved {rest}")),
             "load" => self.load(&Save::read(file()?).map_err(text)?).map_err(text).map(|()| format!("loaded {rest}")),
@@ -89,11 +98,14 @@ impl Game {
     /// Runs a line that changes the game, and records it.
     pub(super) fn interfere(&mut self, line: &str) -> Reply<()> {
         self.record_event(|| Event::Command(line.to_owned()));
-        let done = match line.split_once(' ').unwrap_or((line, "")) {
-            ("use", name) => self.world.target(name.trim(), cause()).map(|entity| {
+        let done = match split(line) {
+            ("use", name) => self.world.target(unquoted(name), cause()).map(|entity| {
                 self.world.signal(Signal::to("use", self.world.id(entity)).by(Id::player()));
             }),
-            ("choose", number) => self.choose(number.trim()),
+            ("choose", number) => self.choose(number),
+            ("set", rest) => (self.check_key(split(rest).1.trim_start_matches(['=', ' '])))
+                .map_err(|message| format!("{message} (text needs quotes)"))
+                .and_then(|()| self.run_script(line)),
             _ => self.run_script(line),
         };
         self.settle();
@@ -158,13 +170,19 @@ impl Game {
         Ok(lines)
     }
 
-    fn get(&mut self, text: &str) -> Reply {
-        let expr: Expr = text.parse().map_err(|error: wobble_core::data::Mismatch| error.message)?;
+    /// Refuses a lone word that is no key. A rule would read it as 0, but typed here it is a mistake.
+    fn check_key(&self, text: &str) -> Reply<()> {
         let store = &self.world.state.store;
         let is_key = text.chars().all(|c| c.is_alphanumeric() || c == '_') && text.starts_with(char::is_alphabetic);
         if is_key && store.get(text).is_none() && !["true", "false"].contains(&text) {
             return Err(names::unknown("key", text, store.iter().map(|(key, _)| key)));
         }
+        Ok(())
+    }
+
+    fn get(&mut self, text: &str) -> Reply {
+        let expr: Expr = text.parse().map_err(|error: wobble_core::data::Mismatch| error.message)?;
+        self.check_key(text)?;
         // Asking must change nothing, not even the dice.
         let rng = self.world.state.rng.clone();
         let value = self.world.evaluate(&expr, cause());

@@ -256,8 +256,13 @@ impl Game {
             return self.restart().map_err(|error| error.to_string());
         }
         let ChangeScene { scene, at } = action.read()?;
-        let path = self.project.locate(&self.scenery.path, &scene)?;
-        self.change_scene(&path, at.as_deref()).map_err(|error| error.to_string())
+        let path = self.project.locate(&self.scenery.path, &scene);
+        let arrived = path.and_then(|path| self.change_scene(&path, at.as_deref()).map_err(|error| error.to_string()));
+        if arrived.is_err() {
+            // An exit fades out and takes the controls, and counts on the next scene to undo that.
+            (self.world.state.input_locked, self.world.state.fade) = Default::default();
+        }
+        arrived
     }
 
     fn take_world_problems(&mut self) {

@@ -23,6 +23,54 @@ fn check_refused(scene: &str, message: &str) {
 }
 
 #[test]
+fn a_prefab_turns_and_stretches_all_that_is_made_of_it() {
+    let manifest = "[prefab.rock]\nscale = 2\nrotation = 90\n[prefab.slab]\nprefab = 'rock'\nscale = [1, 0.5, 1]";
+    let scene = "[[entity]]\nname = 'big'\nprefab = 'rock'\nscale = 3\n[[entity]]\nname = 'tip'\nparent = 'big'\nposition = [0, 0, -1]";
+    let mut game = open(files(manifest, scene));
+    assert_eq!(run(&mut game, "get floor(tip.x + 0.5)\nspawn slab"), "-6");
+    game.load(&game.save().unwrap()).unwrap();
+    assert_eq!(run(&mut game, "get slab.transform.scale"), "[1, 0.5, 1]");
+}
+
+#[test]
+fn blenders_numbered_names_have_stats_and_fields() {
+    let scene =
+        "[[entity]]\nname = 'Cube.001'\nlight = true\non_start = 'set Cube.001.hp = 2; tween Cube.001.light.range 3 0'";
+    check_play(scene, "get Cube.001.hp + Cube.001.light.range", "5");
+}
+
+#[test]
+fn the_console_refuses_what_would_do_nothing_or_the_wrong_thing() {
+    let mut game = open(files("", "[[entity]]\nname = 'old gate'\ndoor = true"));
+    assert!(game.command("set mood angry").unwrap_err().ends_with("(text needs quotes)"));
+    assert!(game.command("move 'old gate' by=[0, 1, 0]").unwrap_err().contains("move a parent"));
+    assert_eq!(run(&mut game, "set mood 'angry'\nset copy mood\nuse\t'old gate'\nget copy"), "angry");
+}
+
+#[test]
+fn a_scene_that_cannot_be_entered_leaves_the_player_free() {
+    let mut files = files("", "on_leave = 'lock_input; fade out 0; change_scene b.toml'");
+    files.0.insert("b.toml".to_owned(), b"[[broken".to_vec());
+    let mut game = open(files);
+    game.command("signal leave").unwrap();
+    let state = &game.world().state;
+    assert_eq!((game.scene(), state.input_locked, state.fade.level), ("a.toml", false, 0));
+    assert!(game.take_problems()[0].message.contains("b.toml:1"));
+}
+
+#[test]
+fn an_endless_chain_of_spawns_has_a_short_path() {
+    let mut game = open(files("[prefab.cell]\non_start = 'spawn cell'", ""));
+    game.command("spawn cell").unwrap();
+    assert!(game.take_problems()[0].message.ends_with("cut: start cell -> start cell -> ..."));
+}
+
+#[test]
+fn a_space_pasted_from_a_web_page_is_named() {
+    check_refused("\nlight\u{a0}= true", "a.toml:2: this line has a no-break space");
+}
+
+#[test]
 fn expressions_have_the_usual_precedence() {
     let mut game = open(files("", ""));
     for (text, value) in [
