@@ -230,7 +230,7 @@ fn check_follows_scenes_and_looks_every_name_up() {
         "b.toml:7: unknown knot `hello`",
     ];
     let warnings = [
-        "a.toml:1: `B.toml` is `b.toml` on disk; the letter case differs",
+        "a.toml:1: `B.toml` differs in letter case from `b.toml`; spell them alike, or other tools on Linux will not find it",
         "b.toml:1: no rule raises it: unknown signal `rang`; did you mean `ring`?",
         "b.toml:1: nothing sets it: unknown key `powr`; did you mean `power`?",
         "b.toml:4: unknown component `ligth`; did you mean `light`?",
