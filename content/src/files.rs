@@ -43,6 +43,9 @@ pub trait Files: Send + Sync {
         None
     }
 
+    /// Told when [`Files::find`] takes `reference` in the file `from` to mean `path`, whose letter case is another.
+    fn note_case(&self, _from: &str, _reference: &str, _path: &str) {}
+
     /// The bytes of a file, or an error that names it.
     fn read(&self, path: &str) -> Result<Vec<u8>> {
         self.bytes(path).map_err(|error| Error::new(self.label(path), error))
@@ -75,7 +78,11 @@ pub trait Files: Send + Sync {
             };
             found = if found.is_empty() { name.to_owned() } else { format!("{found}/{name}") };
         }
-        if self.exists(&found) { Ok(found) } else { Err(fail("is not a regular file")) }
+        if !self.exists(&found) {
+            return Err(fail("is not a regular file"));
+        }
+        self.note_case(from, reference, &found);
+        Ok(found)
     }
 }
 

@@ -113,11 +113,12 @@ fn saves_replays_and_resolutions_agree_all_through_a_conversation() {
 
 #[test]
 fn a_save_outlives_an_edit_of_the_story() {
-    let mut game = open(&folder(SCENE, STORY));
+    let (before, after) = (folder(SCENE, STORY), folder(SCENE, &STORY.replace("[The key]", "[A key]")));
+    let mut game = open(&before);
     for line in ["use keeper", "choose 1", "choose"] {
         game.command(line).unwrap();
     }
-    let mut edited = open(&folder(SCENE, &STORY.replace("[The key]", "[A key]")));
+    let mut edited = open(&after);
     edited.load(&game.save().unwrap()).unwrap();
     assert_eq!(edited.dialogue().unwrap().text, "You have it.");
     assert_eq!(edited.command("get trust").unwrap(), "3");

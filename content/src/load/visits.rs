@@ -41,6 +41,10 @@ impl Files for Visits<'_> {
         self.visit(path).exists(path)
     }
 
+    fn note_case(&self, from: &str, reference: &str, path: &str) {
+        self.files.note_case(from, reference, path);
+    }
+
     fn label(&self, path: &str) -> String {
         self.files.label(path)
     }

@@ -100,7 +100,7 @@ fn is_ours(library: &Library, key: &str, text: &str) -> bool {
     let rule = key.starts_with("on_") || matches!(key.trim_end_matches(|c: char| c.is_ascii_digit()), "rule" | "rules");
     let is_numbers = text.split_whitespace().all(|word| word.parse::<f64>().is_ok());
     match key {
-        _ if text.trim().is_empty() || key.starts_with('_') => false,
+        _ if text.trim().is_empty() || !key.starts_with(char::is_alphabetic) => false,
         "light" | "sound" | "level" if is_numbers => false,
         "model" | "sprite"
             if text.starts_with('*') || ["mdl", "md2", "md3", "bsp", "spr"].contains(&&*extension(text)) =>

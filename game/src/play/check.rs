@@ -55,6 +55,9 @@ pub fn check(files: Arc<dyn Files>, options: &Options, mut visit: impl FnMut(&st
     for list in [&mut findings.errors, &mut findings.warnings] {
         list.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
         list.dedup();
+        // What builds on a faulty prefab has the same fault, with no line of its own.
+        let placed: BTreeSet<_> = list.iter().filter(|it| it.line.is_some()).map(|it| it.message.clone()).collect();
+        list.retain(|it| it.line.is_some() || !placed.contains(&it.message));
     }
     findings
 }
@@ -105,6 +108,7 @@ fn survey(
         visit(&path, &mut world);
         findings.errors.append(&mut scenery.errors);
         findings.warnings.append(&mut scenery.warnings);
+        findings.warnings.extend(stray_keys(project, &scenery));
         for (file, mention) in std::mem::take(&mut scenery.mentions) {
             known.add(
                 mention.topic,
@@ -130,6 +134,29 @@ fn survey(
         findings.warnings.extend(warning.map(|message| project.error_at(file, mention, message)));
     }
     Ok(())
+}
+
+/// The keys in a scene's levels that are one slip from a component's name. A level may have any keys, so nothing else
+/// objects to them.
+fn stray_keys(project: &Project, scenery: &Scenery) -> Vec<Error> {
+    let (mut warnings, components) = (Vec::new(), || scenery.library.registry.component_names());
+    for held in scenery.kit.models.0.values().filter(|held| held.handle.request().options.level) {
+        for node in held.made.iter().flat_map(|(_, shape)| &shape.model.nodes) {
+            // Quake has `sounds`, and numbered keys such as `model2`.
+            let is_plain = |key: &&str| *key != "sounds" && key.chars().all(char::is_alphabetic);
+            for key in node.properties.iter().map(|(key, _)| key.as_str()).filter(is_plain) {
+                if components().map(|known| strsim::damerau_levenshtein(key, known)).min() == Some(1) {
+                    let unknown = names::unknown("key", key, components());
+                    warnings.push(Error {
+                        file: project.files().label(&held.handle.request().path),
+                        line: node.property("_line").and_then(|line| line.parse().ok()),
+                        message: format!("`{}`: {unknown} Begin a key of your own with `_`", node.name),
+                    });
+                }
+            }
+        }
+    }
+    warnings
 }
 
 /// What the manifest, the engine and the story provide.

@@ -95,6 +95,10 @@ impl Survey {
         let (needs, catalog) = (cast.needs.clone(), format!("scene {path}"));
         // What a visual names comes with the visual.
         let own = mentions.iter().filter(|(file, _)| !cast.has_visual(file));
+        // A level's nodes name it as their model, and it must not be imported again as one.
+        let levels: BTreeSet<_> =
+            mentions.iter().filter(|(_, it)| it.topic == Topic::Level).map(|(_, it)| &it.name).collect();
+        let own = own.filter(|(_, it)| it.topic != Topic::Model || !levels.contains(&it.name));
         let mut files = self.files_of(path, own.map(|(file, mention)| (&**file, mention)))?;
         drop(cast);
         self.project.loader.update();

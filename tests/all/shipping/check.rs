@@ -40,6 +40,7 @@ fn unknown_names_get_suggestions() {
     check("game.toml", "if polite", "if polit", &["did you mean `polite`"]);
     check("game.toml", "on = \"escaped\"", "on = \"escape\"", &["did you mean `escaped`"]);
     check("game.toml", "lock_input", "lock_inptu", &["did you mean `lock_input`"]);
+    check("room.map", "\"talk\" \"keeper\"", "\"tlak\" \"keeper\"", &["did you mean `talk`"]);
     check("room.map", "\"talk\" \"keeper\"", "\"talk\" \"keper\"", &["knot", "did you mean `keeper`"]);
     check("game.toml", "light = {", "position = [0, 1, 0]\nlight = {", &["`position` does nothing in a prefab"]);
 }

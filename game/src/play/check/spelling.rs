@@ -4,20 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use wobble_content::Error;
 use wobble_content::files::{Files, extension, stem};
-use wobble_content::{Error, Result};
 
-/// Files that remember what each name was taken to mean.
+/// Files that mind letter case on every system, and remember the names that got it wrong.
 pub struct Spelling {
-    exact: Exact,
-    /// The path that was found, by the naming file and the name.
-    found: Mutex<BTreeMap<(String, String), String>>,
-}
-
-/// Files that mind letter case on every system.
-struct Exact {
     files: Arc<dyn Files>,
     listings: Mutex<BTreeMap<String, BTreeSet<String>>>,
+    /// The path that was found, by the naming file and the name.
+    found: Mutex<BTreeMap<(String, String), String>>,
 }
 
 pub fn complaint(written: &str, path: &str) -> String {
@@ -28,7 +23,7 @@ pub fn complaint(written: &str, path: &str) -> String {
 
 impl Spelling {
     pub fn new(files: Arc<dyn Files>) -> Self {
-        Self { exact: Exact { files, listings: Mutex::default() }, found: Mutex::default() }
+        Self { files, listings: Mutex::default(), found: Mutex::default() }
     }
 
     /// A warning for each misspelled name, but for those that were `reported` with a better line.
@@ -41,9 +36,9 @@ impl Spelling {
                 pairs.find(|(written, real)| written != real).filter(|_| !reported.contains(&**name))?;
             // A map names a texture without its extension. What the engine added is no fault of the author's.
             let text = self.read_text(from).ok()?;
-            let place = [(written, real), (stem(written), stem(real))].into_iter().filter(|(one, other)| one != other);
-            let (written, offset) =
-                place.into_iter().find_map(|(written, _)| Some((written, place_of(written, &text)?)))?;
+            let mut forms =
+                [(written, real), (stem(written), stem(real))].into_iter().filter(|(one, other)| one != other);
+            let (written, offset) = forms.find_map(|(written, _)| Some((written, place_of(written, &text)?)))?;
             let error = Error::new(self.label(from), complaint(written, path));
             Some(if extension(from) == "glb" { error } else { error.at_offset(&text, offset) })
         };
@@ -62,33 +57,6 @@ fn place_of(word: &str, text: &str) -> Option<usize> {
 
 impl Files for Spelling {
     fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.exact.bytes(path)
-    }
-
-    fn names(&self, path: &str) -> Vec<String> {
-        self.exact.names(path)
-    }
-
-    fn exists(&self, path: &str) -> bool {
-        self.exact.exists(path)
-    }
-
-    fn label(&self, path: &str) -> String {
-        self.exact.label(path)
-    }
-
-    fn find(&self, from: &str, reference: &str) -> Result<String> {
-        let path = self.exact.find(from, reference)?;
-        self.found
-            .lock()
-            .expect("nothing panics while it is held")
-            .insert((from.into(), reference.into()), path.clone());
-        Ok(path)
-    }
-}
-
-impl Files for Exact {
-    fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
         self.files.bytes(path)
     }
 
@@ -106,6 +74,13 @@ impl Files for Exact {
                 folder += part;
                 is_listed
             })
+    }
+
+    fn note_case(&self, from: &str, reference: &str, path: &str) {
+        self.found
+            .lock()
+            .expect("nothing panics while it is held")
+            .insert((from.into(), reference.into()), path.into());
     }
 
     fn label(&self, path: &str) -> String {
