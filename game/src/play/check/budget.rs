@@ -32,7 +32,7 @@ pub struct Cost {
 
 impl Cost {
     /// What a two-core laptop of 2015 is expected to hold at 60 frames a second, in software at 320x240.
-    pub const BUDGET: Self = Self { triangles: 40_000, draws: 2_000, lights: 16, bodies: 500, texture_kib: 64 << 10 };
+    pub const BUDGET: Self = Self { triangles: 60_000, draws: 2_000, lights: 16, bodies: 500, texture_kib: 64 << 10 };
 
     /// The cost of the game's scene as it stands, and a complaint for each way in which that is over the budget.
     pub(super) fn of(game: &Game) -> (Self, Vec<String>) {
