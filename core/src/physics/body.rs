@@ -2,11 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Footing, Layers, Owner, Shape, Solid};
+use super::{Footing, Layers, Owner, Shape, Solid, TICKS_PER_SECOND};
 use crate::math::{Fixed, Vec3};
-
-/// A body sleeps when it and everything around it have been still for this many ticks.
-pub(super) const TICKS_TO_SLEEP: u8 = 10;
 
 /// The `body` component. Its shape lies about the middle of its model. A box stays upright: it does not tumble.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,8 +27,10 @@ pub struct Body {
     pub velocity: Vec3,
     /// State: ticks for which it has been still, up to those that put it to sleep.
     pub still: u8,
-    /// State: ticks for which it has only crept among others.
+    /// State: ticks for which it has stayed near one place, up to 60.
     pub creeping: u8,
+    /// State: how far it has come from that place.
+    pub drift: Vec3,
     /// State: a fingerprint of what was around it when it was last still. A change wakes it.
     pub surroundings: u32,
     /// State: the mesh under it, or under the stack that it is in.
@@ -51,6 +50,7 @@ impl Default for Body {
             velocity: Vec3::ZERO,
             still: 0,
             creeping: 0,
+            drift: Vec3::ZERO,
             surroundings: 0,
             footing: None,
         }
@@ -58,9 +58,10 @@ impl Default for Body {
 }
 
 impl Body {
-    /// Whether it is at rest and costs next to nothing. It wakes when it is given a velocity or a neighbour moves.
-    pub fn is_asleep(&self) -> bool {
-        self.still >= TICKS_TO_SLEEP
+    /// The downward speed that it gains in a tick.
+    #[inline]
+    pub(super) fn fall(&self) -> i64 {
+        self.gravity.wide() / TICKS_PER_SECOND
     }
 
     /// Its solid at `centre`, with the shape that it has there.

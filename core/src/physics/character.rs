@@ -134,10 +134,12 @@ impl Character {
         if let Some((carrier, (delta, turn))) = footing {
             (walk.at, stride.turn) = (walk.nearby.carry(&hull, walk.at, delta, carrier), turn);
         }
+        let (at, passed) = walk.nearby.give_way(space, &hull, walk.at, footing.map(|(carrier, _)| carrier));
+        walk.at = at;
         let velocity = Wide::from(intent.walk).flat().at_most(TOP_SPEED);
         let delta = velocity.over(TICKS_PER_SECOND);
         walk.fetch(delta);
-        stride.crushed_by = walk.make_room(delta, self.footing.map(|footing| footing.owner));
+        stride.crushed_by = walk.make_room(delta, self.footing.map(|footing| footing.owner)).or(passed);
 
         let start = walk.at;
         let mut rise = if self.is_grounded() { Fixed::ZERO } else { self.velocity.y };

@@ -3,16 +3,19 @@
 //! Everything that lasts from tick to tick is in a [`Character`] or a [`Body`], so saving those saves the physics.
 //! A [`Space`] and a [`Navigator`] are made from content and may be thrown away at any time.
 
+mod blow;
 mod body;
 mod character;
 mod dynamics;
 mod ground;
+mod island;
 mod layers;
 mod mesh;
 mod nearby;
 mod pairs;
 mod path;
 mod shape;
+mod sleep;
 mod slide;
 mod solver;
 mod space;

@@ -70,24 +70,8 @@ impl<'a> Obstacle<'a> {
     }
 
     /// The share of `delta` at which the gap has shrunk to `level`, and the gap there.
-    ///
-    /// This is Newton's method. The gap is convex along the move, so it never overshoots, at any speed.
     pub fn approach(&self, hull: &Hull, from: Wide, delta: Wide, level: i64) -> Option<(i64, Gap)> {
-        let (mut at, mut gap) = (0, self.gap(hull, from));
-        // What is too near already may slide along or leave.
-        let level = level.min(gap.distance - SLOP);
-        for _ in 0..32 {
-            let (rate, room) = (-delta.along(gap.normal), gap.distance - level);
-            if rate <= 0 || room >= part(rate, WHOLE - at) {
-                return None;
-            }
-            if room <= SLOP {
-                break;
-            }
-            at += share(room - SLOP / 2, rate);
-            gap = self.gap(hull, from + delta * at);
-        }
-        Some((at, gap))
+        self.gap(hull, from).approach(delta, level, |moved| self.gap(hull, from + moved))
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::ground::{Build, Ground, Spot, Survey};
+use super::wide::Wide;
 use super::{Character, Space};
 use crate::math::Vec3;
 
@@ -55,7 +56,10 @@ impl Navigator {
         }
         if path.arrives {
             // The last spot is only the middle of the goal's cell, unless the goal has no room in its own.
-            if (goal.x, goal.z) == (Spot::around(to).x, Spot::around(to).z) {
+            // One who is nearer than that spot already must not be sent back to it, or would never come to a stop.
+            let left = |point: Wide| (point - to.into()).flat().square();
+            let is_past = path.points.len() == 1 && left(from.into()) <= left(goal.position());
+            if is_past || (goal.x, goal.z) == (Spot::around(to).x, Spot::around(to).z) {
                 path.points.pop();
             }
             path.points.push(Vec3 { y: goal.position().narrow().y, ..to });

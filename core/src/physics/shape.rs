@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::wide::{WHOLE, Wide, part};
+use super::nearby::SLOP;
+use super::wide::{WHOLE, Wide, part, share};
 use crate::math::{Fixed, Vec3};
 
 /// A convex shape about its centre. Files hold `{ sphere = 0.5 }`, `{ box = [1, 1, 1] }` or `{ capsule = [0.3, 1.8] }`.
@@ -44,6 +45,28 @@ impl Gap {
     #[inline(always)]
     pub fn or_wider(self, other: Self) -> Self {
         if other.distance > self.distance + 2 { other } else { self }
+    }
+
+    /// The share of `delta` at which this gap has shrunk to `level`, and the gap there, as given by `after` a move.
+    ///
+    /// This is Newton's method. The gap is convex along the move, so it never overshoots, at any speed.
+    #[inline]
+    pub fn approach(self, delta: Wide, level: i64, after: impl Fn(Wide) -> Self) -> Option<(i64, Self)> {
+        let (mut at, mut gap) = (0, self);
+        // What is too near already may slide along or leave.
+        let level = level.min(gap.distance - SLOP);
+        for _ in 0..32 {
+            let (rate, room) = (-delta.along(gap.normal), gap.distance - level);
+            if rate <= 0 || room >= part(rate, WHOLE - at) {
+                return None;
+            }
+            if room <= SLOP {
+                break;
+            }
+            at += share(room - SLOP / 2, rate);
+            gap = after(delta * at);
+        }
+        Some((at, gap))
     }
 }
 
@@ -124,9 +147,18 @@ impl Hull {
 
     /// The gap from `other` to this hull, whose centre is `offset` from the other's.
     pub fn gap(&self, offset: Wide, other: &Self) -> Gap {
-        let sign = |c: i64| if c < 0 { -1 } else { 1 };
-        let above =
-            Gap { distance: offset.y.abs() - self.half.y - other.half.y, normal: Wide::up(sign(offset.y) * WHOLE) };
+        let radii = self.radius + other.radius;
+        if !(self.is_box() && other.is_box()) || (self.cos, self.sin) == (other.cos, other.sin) {
+            // Their cores add up to one box, whose nearest point gives the answer from outside.
+            let frame = if self.is_box() { self } else { other };
+            let (local, half) = (frame.local(offset), self.half + other.half);
+            let beyond = |c: i64, half: i64| c - c.max(-half).min(half);
+            let outside = Wide::new(beyond(local.x, half.x), beyond(local.y, half.y), beyond(local.z, half.z));
+            if let Some((normal, distance)) = outside.split() {
+                return Gap { distance: distance - radii, normal: frame.world(normal) };
+            }
+        }
+        let above = Gap { distance: offset.y.abs() - self.half.y - other.half.y, normal: Wide::up(sign(offset.y)) };
         let beside = self.gap_from_above(offset.flat(), other);
         let diagonal = beside.distance > 0 && above.distance > 0;
         let core = match diagonal.then(|| (beside.normal * beside.distance + above.normal * above.distance).split()) {
@@ -134,27 +166,30 @@ impl Hull {
             _ if beside.distance > above.distance => beside,
             _ => above,
         };
-        Gap { distance: core.distance - self.radius - other.radius, ..core }
+        Gap { distance: core.distance - radii, ..core }
     }
 
-    /// The gap between the boxes' outlines on the ground plan.
+    /// The widest gap between the boxes' outlines on the ground plan, along the axes of either.
     fn gap_from_above(&self, offset: Wide, other: &Self) -> Gap {
-        let axes = [Wide::new(WHOLE, 0, 0), Wide::new(0, 0, WHOLE)];
-        let on_axis = |axis: Wide| {
-            let along = offset.along(axis);
-            let reach = self.reach(axis) - self.radius + other.reach(axis) - other.radius;
-            Gap { distance: along.abs() - reach, normal: if along < 0 { -axis } else { axis } }
+        let Wide { x: cos, z: sin, .. } = other.local(Wide::new(self.cos, 0, -self.sin)).abs();
+        let widest = |frame: &Self, turned: Wide| {
+            let Wide { x, z, .. } = frame.local(offset);
+            let along_x = x.abs() - frame.half.x - part(turned.x, cos) - part(turned.z, sin);
+            let along_z = z.abs() - frame.half.z - part(turned.x, sin) - part(turned.z, cos);
+            let gap = Gap { distance: along_x, normal: Wide::new(sign(x), 0, 0) }
+                .or_wider(Gap { distance: along_z, normal: Wide::new(0, 0, sign(z)) });
+            Gap { normal: frame.world(gap.normal), ..gap }
         };
-        let widest = |hull: &Self| on_axis(hull.world(axes[0])).or_wider(on_axis(hull.world(axes[1])));
-        if self.is_box() && other.is_box() && (self.cos, self.sin) != (other.cos, other.sin) {
-            return widest(other).or_wider(widest(self));
-        }
-        let frame = if self.is_box() { self } else { other };
-        let (local, half) = (frame.local(offset), self.half + other.half);
-        let outside = Wide::new(local.x - local.x.clamp(-half.x, half.x), 0, local.z - local.z.clamp(-half.z, half.z));
-        match outside.split() {
-            Some((normal, distance)) => Gap { distance, normal: frame.world(normal) },
-            None => widest(frame),
+        match (self.is_box(), other.is_box()) {
+            (true, true) => widest(other, self.half).or_wider(widest(self, other.half)),
+            (true, false) => widest(self, other.half),
+            (false, _) => widest(other, self.half),
         }
     }
+}
+
+/// 1 or -1 as Q2.30.
+#[inline(always)]
+fn sign(value: i64) -> i64 {
+    if value < 0 { -WHOLE } else { WHOLE }
 }

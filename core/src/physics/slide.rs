@@ -92,19 +92,21 @@ impl Footing {
 
     /// How the mesh has moved `point` and turned about the vertical, if it has moved at all.
     pub(super) fn ride(&self, space: &Space, point: Wide) -> Option<(Wide, Angle)> {
-        let (then, now) = (&self.transform, space.transform_of(self.owner)?);
-        if then == now {
-            return None;
-        }
-        let (mut delta, mut turn) = (Wide::from(now.translation) - then.translation.into(), Angle::ZERO);
-        if then.linear != now.linear {
-            let back = then.linear.inverse()?;
-            let local = back * (point.narrow() - then.translation);
-            delta += (now.linear * local - then.linear * local).into();
-            turn = yaw_of(&(now.linear * back));
-        }
-        (delta.longest() <= LONGEST_CARRY).then_some((delta, turn))
+        let now = space.transform_of(self.owner)?;
+        if self.transform == *now { None } else { carried(&self.transform, now, point) }
     }
+}
+
+/// How a mesh that goes from `then` to `now` moves `point` and turns about the vertical, unless that is a teleport.
+pub(super) fn carried(then: &Affine, now: &Affine, point: Wide) -> Option<(Wide, Angle)> {
+    let (mut delta, mut turn) = (Wide::from(now.translation) - then.translation.into(), Angle::ZERO);
+    if then.linear != now.linear {
+        let back = then.linear.inverse()?;
+        let local = back * (point.narrow() - then.translation);
+        delta += (now.linear * local - then.linear * local).into();
+        turn = yaw_of(&(now.linear * back));
+    }
+    (delta.longest() <= LONGEST_CARRY).then_some((delta, turn))
 }
 
 /// The turn to the left, from -Z, that gives the horizontal part of `direction`.

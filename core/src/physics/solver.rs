@@ -5,10 +5,12 @@
 
 use super::nearby::SKIN;
 use super::wide::{WHOLE, Wide, part, share};
-use super::{Body, Footing, Shape, TICKS_PER_SECOND};
+use super::{Body, Footing, Shape, TICKS_PER_SECOND, TOP_SPEED};
 use crate::math::Fixed;
 
 const PASSES: usize = 3;
+/// A pass that changes no velocity by more than this, 1 mm/s, is the last.
+const SETTLED: i64 = 64;
 /// Slower impacts than this do not bounce, so things come to rest.
 const BOUNCE_SPEED: i64 = 1 << 16;
 /// A contact whose normal has this much Y holds a body up.
@@ -26,6 +28,8 @@ pub(super) struct Motion {
     pub bounce: i64,
     /// As Q2.30, or `None` to take the other party's.
     pub friction: Option<i64>,
+    /// How many contacts it has.
+    pub contacts: u32,
     pub is_held: bool,
     pub is_still: bool,
     pub touches_solid: bool,
@@ -33,11 +37,18 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// A body's motion, without mass until it is known to be awake.
+    /// The motion of a body that is awake, with this tick's gravity.
+    #[inline]
+    pub fn awake(body: &Body) -> Self {
+        let velocity = (Wide::from(body.velocity) - Wide::up(body.fall())).at_most(TOP_SPEED);
+        Self { velocity, mass: body.mass.wide().max(1), footing: None, ..Self::of(body) }
+    }
+
+    /// The motion of a body that is asleep.
+    #[inline]
     pub fn of(body: &Body) -> Self {
         let friction = body.friction.wide().clamp(0, 4 << 16) << 14;
         Self {
-            velocity: body.velocity.into(),
             bounce: body.bounce.clamp(Fixed::ZERO, Fixed::ONE).wide() << 14,
             friction: Some(if matches!(body.shape, Some(Shape::Sphere(_))) { friction / 8 } else { friction }),
             footing: body.footing,
@@ -69,8 +80,11 @@ pub(super) struct Contact {
 
 impl Contact {
     /// The contact of two motions, of which at least one has mass. `normal` points from the second to the first.
-    pub fn new(motions: &[Motion], [first, second]: [usize; 2], normal: Wide, room: i64) -> Self {
+    #[inline]
+    pub fn new(motions: &mut [Motion], [first, second]: [usize; 2], normal: Wide, room: i64) -> Self {
         let (upper, lower, normal) = if normal.y < 0 { (second, first, -normal) } else { (first, second, normal) };
+        motions[upper].contacts += 1;
+        motions[lower].contacts += 1;
         let (a, b) = (&motions[upper], &motions[lower]);
         let share = if b.mass == 0 { WHOLE } else { i64::from(a.mass != 0) * share(b.mass, a.mass + b.mass) };
         let friction = a.friction.into_iter().chain(b.friction).min().unwrap_or(0);
@@ -94,33 +108,37 @@ impl Contact {
         }
     }
 
+    /// Returns whether it changed a velocity by enough to be worth another pass.
     #[inline]
-    fn solve(&mut self, motions: &mut [Motion]) {
+    fn solve(&mut self, motions: &mut [Motion]) -> bool {
         let relative = self.relative(motions);
         let parting = relative.along(self.normal);
         let push = (self.push - parting - self.room.max(0) * TICKS_PER_SECOND).max(0);
         if push == 0 && self.push == 0 {
-            return;
+            return false;
         }
         let grip = (self.grip - relative + self.normal * parting).at_most(part(push.min(1 << 28), self.friction));
-        self.apply(motions, self.normal * (push - self.push) + grip - self.grip);
+        let impulse = self.normal * (push - self.push) + grip - self.grip;
+        self.apply(motions, impulse);
         (self.push, self.grip) = (push, grip);
+        impulse.longest() > SETTLED
     }
 }
 
 /// Gives `motions` the velocities and shifts with which to move in this tick. `contacts` go from the bottom up.
 pub(super) fn solve(contacts: &mut [Contact], motions: &mut [Motion]) {
     // A body that touches only one fixed thing is solved by the last pass alone.
-    let mut counts = vec![0u32; motions.len()];
-    for contact in &*contacts {
-        counts[contact.upper] += 1;
-        counts[contact.lower] += 1;
-    }
-    let is_coupled = |index: usize| counts[index] > 1 && motions[index].mass != 0;
-    let coupled: Vec<_> =
-        (0..contacts.len()).filter(|&at| is_coupled(contacts[at].upper) || is_coupled(contacts[at].lower)).collect();
-    for _ in 0..PASSES {
-        coupled.iter().for_each(|&at| contacts[at].solve(motions));
+    let is_coupled = |motion: &Motion| (motion.contacts > 1) & (motion.mass != 0);
+    for _ in 0..if contacts.len() > 1 { PASSES } else { 0 } {
+        let mut has_changed = false;
+        for contact in &mut *contacts {
+            if is_coupled(&motions[contact.upper]) | is_coupled(&motions[contact.lower]) {
+                has_changed |= contact.solve(motions);
+            }
+        }
+        if !has_changed {
+            break;
+        }
     }
     for contact in contacts {
         let Motion { is_held, mass, footing, .. } = motions[contact.lower];

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::blow::{Blow, Blows};
 use super::nearby::{Nearby, SKIN};
 use super::shape::Hull;
 use super::wide::{Wide, part, share};
@@ -75,6 +76,12 @@ impl Solid {
         }
     }
 
+    /// What it can hit.
+    #[inline]
+    pub(super) fn filter(&self) -> Filter {
+        Filter::from(self.hits).ignoring(self.owner)
+    }
+
     fn path(&self, from: Vec3) -> Aabb {
         Wide::from(from).swept(Wide::from(self.centre) - from.into(), self.hull.extent(SKIN))
     }
@@ -120,7 +127,8 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
-/// The meshes and solids of one moment. It holds no history, so it is rebuilt and never saved.
+/// The meshes and solids of one moment. Its only history is the last move, which is spent within its tick, so it is
+/// rebuilt and never saved.
 #[derive(Clone, Debug, Default)]
 pub struct Space {
     /// Characters, bodies and fixed round things. Their order is part of the simulation.
@@ -132,12 +140,15 @@ pub struct Space {
     restless: Vec<u32>,
     restless_tree: Bvh,
     by_owner: FxHashMap<Owner, usize>,
+    pub(super) blows: Blows,
 }
 
 impl Space {
     /// Says which meshes there are and where. Those that are as they were cost a comparison each.
+    /// Until the next call, those that it moves strike the characters and bodies on their way.
     pub fn set_meshes<'a>(&mut self, all: impl IntoIterator<Item = (Owner, &'a Arc<CollisionMesh>, Affine, Layers)>) {
         let (mut count, mut changed, mut moved) = (0, false, false);
+        let mut blows = Vec::new();
         for (owner, mesh, transform, layers) in all {
             let same = self.meshes[count..].iter().take(8).position(|old| old.is(owner, mesh, layers));
             match same {
@@ -146,12 +157,14 @@ impl Space {
             }
             changed |= same != Some(0);
             if self.meshes[count].transform != transform {
-                self.meshes[count].place(transform);
+                blows.extend(Blow::by_placing(&mut self.meshes[count], transform));
                 self.restless.push(count as u32);
                 moved = true;
             }
             count += 1;
         }
+        self.forget_moves();
+        self.blows.add(blows);
         if changed || count < self.meshes.len() {
             self.meshes.truncate(count);
             self.tree = Bvh::new(self.meshes.iter().map(|mesh| mesh.bounds), 2);

@@ -8,7 +8,7 @@ use wobble_game::{Game, Playback, Replay, Save};
 use crate::games::{cellar, edit, files, open, run, text};
 
 /// The state at the end of the cellar's playthrough, on every machine. A commit that changes it says why.
-const CELLAR_HASH: &str = "22730e47b82e700c";
+const CELLAR_HASH: &str = "07a6800a728e0e5b";
 
 fn recorded() -> (Game, Replay) {
     let (files, folder) = (cellar(), tempfile::tempdir().unwrap());

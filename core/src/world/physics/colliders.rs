@@ -108,6 +108,7 @@ impl Colliders {
         type Parts<'a> = (Entity, &'a Identity, &'a Transform, &'a Collider, Option<&'a Visual>, Option<&'a Hidden>);
         let mut query = world.ecs.query::<(Parts, hecs::Satisfies<&Item>)>().without::<&Body>().without::<&Character>();
         let (mut count, mut changed) = (0, false);
+        space.forget_moves();
         // Neighbours mostly share their parent and their model.
         let (mut last_parent, mut last_model) = ((None, Some(Affine::IDENTITY)), ("", None));
         for ((entity, identity, &transform, &collider, visual, hidden), is_item) in query.iter() {
@@ -169,10 +170,12 @@ impl Colliders {
     fn publish(&mut self, world: &World, space: &mut Space) {
         let mut sorted: Vec<_> = self.fixtures.iter().collect();
         sorted.sort_by_key(|fixture| fixture.order);
+        let before: FxHashMap<_, _> = self.round.iter().map(|solid| (solid.owner, solid.centre)).collect();
         self.round = sorted.iter().filter_map(|fixture| fixture.round).collect();
         space.set_meshes(sorted.iter().flat_map(|fixture| {
             fixture.meshes.iter().flatten().map(|(mesh, layers)| (fixture.owner, mesh, fixture.place, *layers))
         }));
+        space.note_moves(self.round.iter().filter_map(|&solid| Some((solid, *before.get(&solid.owner)?))));
         let mut loaded: Vec<_> = world.models.values().map(Arc::as_ptr).collect();
         loaded.sort_unstable();
         self.meshes.retain(|_, meshes| loaded.binary_search(&Arc::as_ptr(&meshes.source)).is_ok());

@@ -85,6 +85,7 @@ impl World {
         self.get_mut::<Character>(entity).iter_mut().for_each(|character| character.halt());
         self.get_mut::<Body>(entity).iter_mut().for_each(|body| body.halt());
         self.get_mut::<Actor>(entity).iter_mut().for_each(|actor| actor.forget_path());
+        self.get_mut::<Player>(entity).iter_mut().for_each(|player| player.forget_bearing());
         self.get_mut::<Rig>(entity).iter_mut().for_each(|rig| rig.reset());
     }
 

@@ -155,7 +155,7 @@ pub(super) fn push(world: &mut World, Push { target, velocity }: Push, cause: Ca
     for entity in world.targets(&target, cause)? {
         match (world.get_mut::<Character>(entity), world.get_mut::<Body>(entity)) {
             (Some(mut character), _) => character.throw(velocity.y),
-            (_, Some(mut body)) => body.velocity += velocity,
+            (_, Some(mut body)) => (body.velocity, body.creeping) = (body.velocity + velocity, 0),
             _ => return Err(format!("`{}` has no `body` or `character`", &*target)),
         }
     }

@@ -54,6 +54,13 @@ settings! {
     }
 }
 
+impl Player {
+    /// Makes a stick that is being held take its meaning from the camera again.
+    pub(super) fn forget_bearing(&mut self) {
+        self.bearing = None;
+    }
+}
+
 /// The meaning of a stick that is being held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bearing {

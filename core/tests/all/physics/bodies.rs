@@ -162,28 +162,64 @@ fn a_brawl_stays_in_its_box_and_is_the_same_far_away_and_after_a_save() {
         }
     }
     let bits = here.bodies.iter().flat_map(|body| body.1.to_bits()).flat_map(i32::to_le_bytes);
-    assert_eq!(&blake3::hash(&bits.collect::<Vec<_>>()).to_hex()[..16], "d6ab2aa2efb7daf7");
+    assert_eq!(&blake3::hash(&bits.collect::<Vec<_>>()).to_hex()[..16], "64281dd86fc75496");
+}
+
+/// Every body of a brawl that has had `ticks` to settle is asleep, and stays so.
+#[track_caller]
+fn check_settles(mut scene: Scene, ticks: u32, seed: u64) {
+    scene.walk(Vec3::ZERO, ticks);
+    let awake: Vec<_> = scene.bodies.iter().filter(|(body, ..)| !body.is_asleep()).collect();
+    assert!(awake.is_empty(), "seed {seed}: {awake:?}");
+    let before = scene.bodies.clone();
+    scene.walk(Vec3::ZERO, 70);
+    assert!(scene.bodies == before, "seed {seed}");
+}
+
+/// How many heaps to try: more with `WOBBLE_HEAPS`.
+fn heaps() -> u64 {
+    std::env::var("WOBBLE_HEAPS").map_or(12, |count| count.parse().unwrap())
 }
 
 #[test]
-fn heaps_come_to_rest_around_a_character() {
-    for seed in 0..12 {
+fn every_body_of_a_heap_around_a_character_falls_asleep() {
+    for seed in 0..heaps() {
         let mut scene = brawl(seed, Vec3::ZERO);
         (0..6).for_each(|leg| _ = scene.walk(v(f64::from(leg % 2 * 6 - 3), 0.0, 1.0), 50));
-        scene.walk(Vec3::ZERO, 900);
-        let before = scene.bodies.clone();
-        scene.walk(Vec3::ZERO, 61);
-        scene.bodies.iter().zip(before).for_each(|(now, then)| check_near(now.1, then.1, 0.01));
+        check_settles(scene, 900, seed);
     }
 }
 
 #[test]
-fn at_least_99_in_100_heaped_bodies_fall_asleep() {
-    let awake = |seed| {
-        let mut scene = brawl(seed, Vec3::ZERO);
-        scene.feet = v(-11.0, 0.0, -11.0);
-        scene.walk(Vec3::ZERO, 1200);
-        scene.bodies.iter().filter(|(body, ..)| !body.is_asleep()).count()
-    };
-    assert!((0..12).map(awake).sum::<usize>() <= 12 * 60 / 100);
+fn every_body_of_a_heap_falls_asleep() {
+    for seed in 0..heaps() {
+        check_settles(Scene { feet: v(-11.0, 0.0, -11.0), ..brawl(seed, Vec3::ZERO) }, 1200, seed);
+    }
+}
+
+#[test]
+fn a_ball_that_is_let_go_on_a_slope_rolls_whenever_that_is() {
+    for ticks in 40..130 {
+        let mut scene =
+            yard(vec![ramp(10.0), block([4.0, 0.0, -1.0], [5.0, 3.0, 1.0])], [(ball(), v(5.26, 1.01, 0.0))]);
+        // The prop trembles, so the ball is awake and has got nowhere for any number of ticks.
+        for tick in 0..ticks {
+            scene.meshes[2].1.translation.z = n(0.001) * (tick % 2);
+            scene.walk(Vec3::ZERO, 1);
+        }
+        scene.meshes.pop();
+        scene.walk(Vec3::ZERO, 60);
+        assert!(scene.bodies[0].1.x < n(5.0), "{ticks}");
+    }
+}
+
+#[test]
+fn a_fast_thin_wall_drives_a_ball_before_it() {
+    let mut scene = yard(vec![block([-5.0, 0.0, -2.0], [-4.99, 2.0, 2.0])], [(ball(), v(0.0, 0.254, 0.0))]);
+    scene.walk(Vec3::ZERO, 20);
+    for _ in 0..10 {
+        scene.meshes[1].1.translation.x += n(1.3);
+        scene.walk(Vec3::ZERO, 1);
+    }
+    check_near(scene.bodies[0].1, v(8.264, 0.254, 0.0), 0.01);
 }

@@ -134,6 +134,36 @@ fn a_crusher_never_pushes_it_through_a_wall_or_holds_it() {
 }
 
 #[test]
+fn a_thin_wall_drives_it_along_at_any_speed_and_crushes_it_only_against_another() {
+    for metres in [0.1, 0.2, 0.35, 0.8, 1.9] {
+        let wall = |x: f64| block([x - 0.01, 0.0, -2.0], [x, 3.0, 2.0]);
+        let mut scene = Scene::new([wall(-3.0), wall(8.0)]);
+        let (mut front, mut crusher) = (-3.0_f64, None);
+        while front < 10.0 {
+            front += metres;
+            scene.meshes[1].1.translation.x += n(metres);
+            crusher = crusher.or(scene.tick(Intent::default()).crushed_by);
+            if front < 7.3 {
+                check_near(scene.feet, v((front + 0.304).max(0.0), 0.0, 0.0), 0.01);
+                assert_eq!(crusher, None);
+            }
+        }
+        assert!(crusher.is_some() && scene.feet.x < n(7.7), "{metres}: {crusher:?} {:?}", scene.feet);
+    }
+}
+
+#[test]
+fn a_slammed_door_sweeps_it_away() {
+    let mut scene = Scene::new([block([0.0, 0.0, -0.02], [4.0, 2.5, 0.02])]);
+    scene.feet = v(2.5, 0.0, -0.5);
+    for step in 1..=2 {
+        scene.turn(1, f64::from(20 * step));
+        assert_eq!(scene.tick(Intent::default()).crushed_by, None);
+        assert!(scene.feet.dot(scene.meshes[1].1.linear.column(2)) < n(-0.3), "{:?}", scene.feet);
+    }
+}
+
+#[test]
 fn one_that_starts_in_the_floor_ends_on_it() {
     let mut scene = Scene::new([]);
     scene.feet = v(0.4, -0.2, 0.3);

@@ -83,7 +83,7 @@ impl Scene {
         for &(owner, velocity) in &stride.pushes {
             self.bodies[owner as usize - 100].0.shove(velocity, self.character.strength);
         }
-        self.place();
+        self.space.solids[self.bodies.len()] = self.character.solid(WALKER, self.feet);
         self.space.step_bodies(&mut self.bodies.iter_mut().map(|(body, ..)| body).collect::<Vec<_>>());
         self.bodies.iter_mut().zip(&self.space.solids).for_each(|((_, at, _), solid)| *at = solid.centre);
         stride

@@ -97,6 +97,30 @@ fn first_person_walks_where_it_looks_and_its_eyes_glide_up_steps() {
 }
 
 #[test]
+fn fast_colliders_of_any_shape_drive_the_player_before_them() {
+    for shape in [json!({"box": [0.6, 2, 2]}), json!({"capsule": [0.3, 4]})] {
+        let mover = json!({"slide": [20, 0, 0], "seconds": 0.3});
+        let ram = json!({"at": [-10, 1, 0], "collider": {"shape": shape}, "mover": mover});
+        let mut play = Play::new(json!({"player": {"player": true}, "ram": ram}));
+        play.wait(5).call("open", &["ram"]).wait(10);
+        check_near(play.wait(30).at("player"), v(10.604, 0.0, 0.0), 0.02);
+    }
+}
+
+#[test]
+fn a_patrol_goes_on_from_points_on_the_corners_of_cells_and_against_walls() {
+    for (x, z) in [(0.0, -3.0), (-2.0, -2.0), (2.0, 2.0), (0.1, 3.1), (3.85, 0.3), (3.6, -1.0)] {
+        let mut play = Play::new(json!({
+            "guard": {"at": [-0.5, 0, 0], "actor": {"patrol": ["first", "second"]}},
+            "first": {"at": [x, 0, z]},
+            "second": {"at": [-20, 0, 0]},
+            "wall": wall([4.5, 1.0, 0.0], [1.0, 2.0, 10.0]),
+        }));
+        assert!(play.wait(800).at("guard").x < n(-4.0), "{x} {z}: {:?}", play.at("guard"));
+    }
+}
+
+#[test]
 fn tank_controls_turn_on_the_spot_and_the_camera_swings_behind() {
     let mut play = Play::new(json!({"player": {"player": {"controls": "tank"}, "camera": "follow"}}));
     check_near(play.hold(Button::Right, 36).at("player"), Vec3::ZERO, 0.001);
