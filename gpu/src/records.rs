@@ -76,11 +76,11 @@ fn triangle_records(blocks: &[TriangleBlock]) -> impl Iterator<Item = Record> {
 
 fn add_vertices(records: &mut Vec<Record>, blocks: &[VertexBlock], skinned: bool) {
     for VertexBlock { position: [x, y, z], uv: [u, v], colour, normal, tangent, joints, weights } in blocks {
-        for i in 0..8 {
-            records.extend([[x[i], y[i], z[i], colour[i]], [u[i], v[i], normal[i], tangent[i]]]);
-            if skinned {
-                records.push([joints[i], weights[i], 0, 0]);
-            }
+        let own = |i: usize| [[x[i], y[i], z[i], colour[i]], [u[i], v[i], normal[i], tangent[i]]];
+        if skinned {
+            records.extend((0..8).flat_map(|i| [own(i)[0], own(i)[1], [joints[i], weights[i], 0, 0]]));
+        } else {
+            records.extend_from_slice(std::array::from_fn::<_, 8, _>(own).as_flattened());
         }
     }
 }

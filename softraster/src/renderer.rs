@@ -15,7 +15,9 @@ use crate::visibility::{Extent, Survey};
 /// A band's colours and depths should stay in the second-level cache.
 const MOST_BLOCKS_IN_A_BAND: usize = 4800;
 /// Bands differ in cost, so each thread gets several; but a cluster is placed anew in each band that it touches.
-const BANDS_FOR_EACH_THREAD: usize = 3;
+const BANDS_FOR_EACH_THREAD: usize = 2;
+/// In triangles and blocks, each worth about 20 ns. With less work, waking other threads costs more than it saves.
+const LEAST_WORK_TO_SHARE: usize = 6000;
 
 /// How the software renderer uses the CPU. No choice changes a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,7 +66,10 @@ impl Renderer for SoftRenderer {
         simd.run(Survey { frame, extents });
 
         let (stride, rows) = (target.stride(), target.rows());
-        let shared = pool.as_ref().map_or(1, |pool| pool.current_num_threads() * BANDS_FOR_EACH_THREAD);
+        let blocks: usize = extents.iter().map(Extent::blocks).sum();
+        let work = frame.triangle_count() + blocks.min(2 * stride * rows) + stride * rows / 8;
+        let pool = pool.as_ref().filter(|_| work >= LEAST_WORK_TO_SHARE);
+        let shared = pool.map_or(1, |pool| pool.current_num_threads() * BANDS_FOR_EACH_THREAD);
         let band_rows = rows.div_ceil(shared.max((stride * rows).div_ceil(MOST_BLOCKS_IN_A_BAND)));
         let paint = |(index, (colours, depths)): (usize, (&mut [_], &mut [_]))| {
             let first = index * band_rows;

@@ -74,6 +74,11 @@ impl Extent {
         extent
     }
 
+    /// How many blocks it spans.
+    pub fn blocks(&self) -> usize {
+        [self.columns, self.rows].iter().map(|[first, last]| (last + 1 - first).max(0) as usize).product()
+    }
+
     /// Whether the item may change a pixel of `band`.
     #[inline(always)]
     pub fn shows<S: Simd>(&self, simd: S, band: &Band) -> bool {

@@ -46,18 +46,21 @@ impl Mat3 {
     }
 
     /// The cofactors as Q32.32. They carry normals, whatever the scale.
+    #[inline]
     pub fn cofactors(&self) -> [[i64; 3]; 3] {
         let [a, b, c] = self.rows;
         [b.cross_wide(c), c.cross_wide(a), a.cross_wide(b)]
     }
 
     /// The determinant as Q.48.
+    #[inline]
     fn determinant(&self) -> i128 {
         let cofactors = self.rows[1].cross_wide(self.rows[2]);
         self.rows[0].wide().iter().zip(cofactors).map(|(&a, b)| i128::from(a) * i128::from(b)).sum()
     }
 
     /// Whether the map mirrors, which turns front faces into back faces.
+    #[inline]
     pub fn mirrors(&self) -> bool {
         self.determinant() < 0
     }

@@ -30,7 +30,7 @@ pub(super) struct Sighting {
 
 impl Frustum<'_> {
     /// Where a box lies, or `None` if it is out of view. It is known to be inside all but `planes`.
-    #[inline]
+    #[inline(always)]
     pub fn sight(&self, centre: Vec3, half_size: Vec3, mut planes: u8) -> Option<Sighting> {
         let Placement { rows, pivot, offset, .. } = self.placement;
         let ([x, y, z], half) = (centre.wide(), half_size.wide());

@@ -74,7 +74,7 @@ impl<'a> QuadRun<'a> {
     }
 
     /// Adds `quad`, unless it is out of view or reaches past [`CLIP_LIMIT`].
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, quad: &Quad, order: Order) {
         let (mut any, mut all, mut low, mut high) = (0, ALL_PLANES, quad.corners[0], quad.corners[0]);
         for corner in quad.corners {

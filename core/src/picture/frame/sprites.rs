@@ -107,7 +107,7 @@ pub(super) fn flat_style(
 }
 
 /// The corners of `rect` with its `pivot` at `origin`. `axes` lead right and up, and a texel is `texel` of them, as Q.24.
-#[inline]
+#[inline(always)]
 fn corners(
     origin: [i64; 3],
     axes: [[i64; 3]; 2],

@@ -62,8 +62,7 @@ impl View {
     /// `point` after `map`, relative to the camera.
     #[inline]
     pub fn relative(&self, map: &Mat3, point: Vec3) -> [i64; 3] {
-        let moved = apply(map, three(|axis| point[axis].wide() - self.eye[axis].wide()));
-        three(|axis| moved[axis] as i64)
+        apply(map, three(|axis| point[axis].wide() - self.eye[axis].wide()))
     }
 
     /// Whether a box is well outside the view after `world`. It is rough, and much cheaper than [`View::place`].
@@ -98,20 +97,23 @@ impl View {
             };
         // The coarse grid gives the parts of one model the same pivot, which is most often the origin.
         let pivot = bounds.centre().wide().map(|at| (at + (128 << 16)) & !((256 << 16) - 1));
-        let moved = apply(&inner.linear, pivot);
-        let offset = apply(&outer.linear, three(|i| moved[i] as i64 + inner.translation[i].wide() - eye[i].wide()));
-        let offset = three(|i| offset[i] + i128::from(outer.translation[i].wide()));
+        let moved = if pivot == [0; 3] { pivot } else { apply(&inner.linear, pivot) };
+        let offset = apply(&outer.linear, three(|i| moved[i] + inner.translation[i].wide() - eye[i].wide()));
+        let offset = three(|i| offset[i] + outer.translation[i].wide());
         let columns = three(|axis| apply(&outer.linear, inner.linear.column(axis).wide()));
-        let reach = three(|i| (bounds.min[i].wide() - pivot[i]).abs().max((bounds.max[i].wide() - pivot[i]).abs()));
         // One metre more keeps the entries themselves below the limit, and covers their rounding.
-        let spread =
-            |row: usize| (0..3).map(|i| (columns[i][row].abs() + 1) * i128::from(reach[i] + (1 << 16))).sum::<i128>();
-        let largest = (0..3).map(|row| offset[row].abs() + (spread(row) >> 16)).max()?;
+        let reach =
+            three(|i| (bounds.min[i].wide() - pivot[i]).abs().max((bounds.max[i].wide() - pivot[i]).abs()) + (1 << 16));
+        let [x, y, w] = three(|row| {
+            let [a, b, c] = three(|i| (columns[i][row].abs() + 1).saturating_mul(reach[i]));
+            offset[row].abs() + (a.saturating_add(b).saturating_add(c) >> 16)
+        });
+        let largest = x.max(y).max(w);
         let halvings = (largest + (largest >> 6) + 1).ilog2().saturating_sub(CLIP_LIMIT.ilog2() - 1);
         (halvings <= MAX_HALVINGS).then(|| Placement {
-            rows: three(|row| three(|i| (columns[i][row] >> halvings) as i64)),
+            rows: three(|row| three(|i| columns[i][row] >> halvings)),
             pivot,
-            offset: three(|row| (offset[row] >> halvings) as i64),
+            offset: three(|row| offset[row] >> halvings),
             halvings,
             linear: inner.linear,
             turned,
@@ -139,21 +141,31 @@ impl Placement {
     /// The matrix from the instance's normals to view space, scaled so that its largest entry has 14 bits.
     pub fn normal_matrix(&self, view: &View) -> [[i16; 3]; 3] {
         let sign = if self.linear.mirrors() { -1 } else { 1 };
-        let own = scaled(self.linear.cofactors(), 24).map(|row| Vec3::from_bits(row.map(|entry| sign * entry as i32)));
-        let turned = if self.turned { view.to_view * Mat3 { rows: own } } else { Mat3 { rows: own } };
-        scaled(turned.rows.map(Vec3::wide), 14).map(|row| row.map(|entry| entry as i16))
+        let cofactors = scaled(self.linear.cofactors(), 24);
+        let columns = three(|axis| {
+            let own = three(|row| sign * cofactors[row][axis]);
+            if self.turned { apply(&view.to_view, own) } else { own }
+        });
+        let columns = scaled(columns, 14);
+        three(|row| three(|axis| columns[axis][row] as i16))
     }
 }
 
-/// `map` times `vector`, rounded to nearest, with no limit on the range.
+/// `map` times `vector`, rounded to nearest. It saturates at 2^60, far past anything that can be drawn.
 #[inline(always)]
-fn apply(map: &Mat3, vector: [i64; 3]) -> [i128; 3] {
-    let product = |row: &Vec3, i: usize| i128::from(row[i].wide()) * i128::from(vector[i]);
-    let row = |row: &Vec3| (product(row, 0) + product(row, 1) + product(row, 2) + (1 << 15)) >> 16;
-    [row(&map.rows[0]), row(&map.rows[1]), row(&map.rows[2])]
+fn apply(map: &Mat3, vector: [i64; 3]) -> [i64; 3] {
+    let rows = three(|row| map.rows[row].wide());
+    if (vector[0].abs() | vector[1].abs() | vector[2].abs()) < 1 << 30 {
+        return three(|i| (rows[i][0] * vector[0] + rows[i][1] * vector[1] + rows[i][2] * vector[2] + (1 << 15)) >> 16);
+    }
+    three(|i| {
+        let [a, b, c] = three(|j| i128::from(rows[i][j]) * i128::from(vector[j]));
+        ((a + b + c + (1 << 15)) >> 16).clamp(-1 << 60, 1 << 60) as i64
+    })
 }
 
 /// `rows` times the power of two that gives the largest entry `bits` bits.
+#[inline(always)]
 fn scaled(rows: [[i64; 3]; 3], bits: u32) -> [[i64; 3]; 3] {
     let has = rows.as_flattened().iter().fold(1, |all, entry| all | entry.unsigned_abs()).ilog2() + 1;
     three(|row| three(|i| if has > bits { rows[row][i] >> (has - bits) } else { rows[row][i] << (bits - has) }))
