@@ -105,7 +105,7 @@ fn world(crowd: &Crowd, props: i32) -> World {
         geometry.add_polygon(corners.map(|position| Vertex { position, ..Vertex::default() }));
     }
     let nodes = vec![Node { parts: vec![Part::default()], ..Node::default() }];
-    let model = Model { geometry: vec![geometry], nodes, ..Model::default() };
+    let model = Model { geometry: vec![Arc::new(geometry)], nodes, ..Model::default() };
     let mut world = World::new(Arc::new(library), &plan, State::default());
     world.models.insert("hills".into(), Arc::new(wobble_core::world::Shape::new(Arc::new(model))));
     world

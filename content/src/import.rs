@@ -1,6 +1,7 @@
 //! Reads a model, level or map of any supported format.
 
 use serde::{Deserialize, Serialize};
+use wobble_core::asset::Shade;
 use wobble_core::math::Fixed;
 use wobble_core::model::Model;
 
@@ -96,8 +97,16 @@ pub fn import(files: &dyn Files, path: &str, options: &ImportOptions, progress: 
             "this is not a kind of model that Wobble reads: .obj, .gltf, .glb or .map",
         )),
     }?;
+    forget_blank_colours(&mut imported.model);
     if options.level {
         level::prepare(&mut imported, &files.label(path), options, progress);
     }
     Ok(imported)
+}
+
+/// Exporters write a colour attribute that was never painted as pure white, which is no artist's light.
+fn forget_blank_colours(model: &mut Model) {
+    if model.geometry.iter().flat_map(|geometry| &geometry.vertices).all(|vertex| vertex.shade == Shade::NEUTRAL) {
+        model.nodes.iter_mut().flat_map(|node| &mut node.parts).for_each(|part| part.baked = false);
+    }
 }

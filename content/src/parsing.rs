@@ -9,7 +9,30 @@ use serde::{Deserialize, Deserializer};
 use crate::{Error, Result};
 
 pub fn json<T: DeserializeOwned>(label: &str, text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| Error::new(label, &error).at_line(error.line().max(1)))
+    serde_json::from_str(text).map_err(|error| {
+        let message = format!("{}, in column {}", in_plain_words(&json_cause(&error)), error.column().max(1));
+        Error::new(label, message).at_line(error.line().max(1))
+    })
+}
+
+/// What is wrong, without the place.
+pub fn json_cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
+}
+
+/// Serde's "expected u32" for someone who does not write Rust.
+fn in_plain_words(message: &str) -> String {
+    let Some((found, wanted)) = message.rsplit_once(", expected ") else { return message.to_owned() };
+    let wanted = match wanted {
+        "f32" | "f64" => "a number",
+        "i32" | "i64" => "a whole number",
+        "u8" => "a whole number from 0 to 255",
+        "u16" => "a whole number from 0 to 65535",
+        "u32" | "u64" | "usize" => "a whole number from 0 up",
+        other => other,
+    };
+    format!("{found}, expected {wanted}")
 }
 
 pub fn toml<T: DeserializeOwned>(label: &str, text: &str) -> Result<T> {
@@ -26,7 +49,7 @@ pub fn suggesting(message: &str) -> String {
         Some(name) if wobble_core::names::nearest(name, names.clone()).is_some() => {
             wobble_core::names::unknown(if message.starts_with("unknown field") { "key" } else { "value" }, name, names)
         }
-        _ => message.trim_end().to_owned(),
+        _ => in_plain_words(message.trim_end()),
     }
 }
 
@@ -62,5 +85,18 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> std::result::Result<Ordered<T>, A::Error> {
         let items = std::iter::from_fn(|| list.next_element().transpose());
         items.map(|item| Ok((String::new(), item?))).collect::<std::result::Result<_, _>>().map(Ordered)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    #[test]
+    fn a_wrong_type_is_named_in_plain_words_with_its_place_once() {
+        let json = super::json::<Vec<u32>>("a", "[\n2.5]").unwrap_err().to_string();
+        assert_eq!(json, "a:2: invalid type: floating point `2.5`, expected a whole number from 0 up, in column 3");
+        let toml = super::toml::<BTreeMap<String, f64>>("a", "\nb = 'c'").unwrap_err().to_string();
+        assert_eq!(toml, "a:2: invalid type: string \"c\", expected a number");
     }
 }

@@ -1,6 +1,7 @@
-//! Normals, tangents and colours for vertices, from the floating-point numbers of a file.
+//! Positions, normals, tangents and colours for vertices, from the floating-point numbers of a file.
 
 use wobble_core::asset::{Direction, Geometry, Rgb, Shade};
+use wobble_core::math::{Fixed, Vec3};
 
 pub(crate) type Point = [f64; 3];
 
@@ -29,6 +30,18 @@ pub(crate) fn cross(a: Point, b: Point) -> Point {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
+/// The nearest fixed-point number, saturated.
+#[inline]
+pub(crate) fn fixed(value: f64) -> Fixed {
+    Fixed::from_bits((value * 65536.0).round() as i32)
+}
+
+/// The nearest fixed-point vector, saturated.
+#[inline]
+pub(crate) fn fixed_vector(vector: Point) -> Vec3 {
+    vector.map(fixed).into()
+}
+
 /// The normal of a polygon, concave or not, as long as twice its area.
 #[inline]
 pub(crate) fn area_normal(corners: &[Point]) -> Point {
@@ -41,6 +54,11 @@ pub(crate) fn area_normal(corners: &[Point]) -> Point {
 pub(crate) fn direction(vector: Point) -> Direction {
     let unit = scaled(vector, 127.0 / dot(vector, vector).sqrt());
     Direction([0, 1, 2].map(|axis| (unit[axis] + 0.5_f64.copysign(unit[axis])) as i8))
+}
+
+/// A linear colour channel as a screen shows it, which is how Wobble stores and multiplies colours.
+pub(crate) fn to_srgb(linear: f64) -> f64 {
+    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055 }
 }
 
 /// The factor for a colour whose white is 1. Brighter channels count as 1.
@@ -82,7 +100,6 @@ pub(crate) fn add_tangents(geometry: &mut Geometry) {
 #[cfg(test)]
 mod tests {
     use wobble_core::asset::Vertex;
-    use wobble_core::math::{Fixed, Vec3};
 
     use super::*;
 

@@ -106,7 +106,7 @@ impl Look {
 
     /// The camera that the options name, or else the subject's own.
     pub fn camera(&self, subject: &Subject, size: Size) -> Result<Camera> {
-        let usual = subject.default_camera_with(self.lens(Camera::default()), size);
+        let usual = subject.default_camera_with(self.fov, size);
         if self.eye.is_none() && self.target.is_none() {
             return Ok(usual);
         }
@@ -116,11 +116,8 @@ impl Look {
 
     /// The camera for two points in the file's units, with the options' field of view.
     pub fn camera_at(&self, subject: &Subject, eye: [f64; 3], target: [f64; 3]) -> Result<Camera> {
-        Ok(self.lens(subject.camera(eye, target).map_err(|problem| anyhow!(problem))?))
-    }
-
-    fn lens(&self, camera: Camera) -> Camera {
-        Camera { fov: self.fov.unwrap_or(camera.fov), ..camera }
+        let camera = subject.camera(eye, target).map_err(|problem| anyhow!(problem))?;
+        Ok(Camera { fov: self.fov.unwrap_or(camera.fov), ..camera })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod model;
 mod origin;
+mod outline;
 mod preview;
 mod scene;
 mod sheet;
@@ -14,11 +15,12 @@ use wobble_content::import::{Fit, ImportOptions, Imported, Progress};
 use wobble_content::kind::Kind;
 use wobble_content::{Error, Result};
 use wobble_core::asset::{Assets, Rgb};
-use wobble_core::math::{Aabb, Fixed, Mat3};
+use wobble_core::math::{Aabb, Angle, Fixed, Mat3};
 use wobble_core::picture::{Camera, Fog, Shot, Size};
 
 use model::ShownModel;
 use origin::Origin;
+use outline::Outline;
 use sheet::ShownSheet;
 use viewpoint::Viewpoint;
 
@@ -113,14 +115,21 @@ impl Subject {
 
     /// The camera that shows it best when the user names none.
     pub fn default_camera(&self, size: Size) -> Camera {
-        self.default_camera_with(Camera::default(), size)
+        self.default_camera_with(None, size)
     }
 
-    /// [`Subject::default_camera`] with the field of view of `lens`.
-    pub fn default_camera_with(&self, lens: Camera, size: Size) -> Camera {
+    /// [`Subject::default_camera`] with another field of view, if there is one.
+    pub fn default_camera_with(&self, fov: Option<Angle>, size: Size) -> Camera {
+        let lens = |camera: Camera| Camera { fov: fov.unwrap_or(camera.fov), ..camera };
         match self.viewpoint {
-            Viewpoint::Inside(camera) => Camera { fov: lens.fov, ..camera },
-            Viewpoint::Outside(orientation) => Camera { orientation, ..lens }.framing(&self.bounds, size),
+            Viewpoint::Inside(camera) => lens(camera),
+            Viewpoint::Outside(orientation) => {
+                let camera = lens(Camera { orientation, ..Camera::default() }).framing(&self.bounds, size);
+                let Content::Model(model) = &self.content else { return camera };
+                let mut outline = Outline::new(camera, self.bounds, size);
+                model.visit_vertices(|point| outline.add(point));
+                outline.closest_camera()
+            }
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use wobble_core::asset::{Assets, Define, Rgb, Shade};
+use wobble_core::asset::{Assets, Define, Geometry, Rgb, Shade};
 use wobble_core::math::{Aabb, Fixed, Vec3};
-use wobble_core::model::{Appearance, Figure, Model, Playback, Pose};
+use wobble_core::model::{Appearance, Figure, Model, Playback, Pose, Skin};
 use wobble_core::picture::{Light, LightKind, Shot};
 
 /// A background that shows both black and white models.
@@ -16,6 +16,8 @@ const KEY: Fixed = Fixed::lit("0.72");
 const KEY_DIRECTION: Vec3 = Vec3::new(Fixed::lit("0.3"), Fixed::lit("-0.48"), Fixed::lit("-0.824"));
 
 const BOUNDS_SAMPLES: i32 = 24;
+/// About the most vertices that a model is framed by. The margin covers what lies between them.
+const FRAMING_VERTICES: usize = 100_000;
 
 pub struct ShownModel {
     figure: Figure,
@@ -27,9 +29,8 @@ pub struct ShownModel {
 
 impl ShownModel {
     pub fn new(mut model: Model, assets: &mut Assets) -> Self {
-        let is_painted =
-            |geometry: &wobble_core::asset::Geometry| geometry.vertices.iter().any(|v| v.shade != Shade::NEUTRAL);
-        let painted: Vec<_> = model.geometry.iter().map(is_painted).collect();
+        let is_painted = |geometry: &Geometry| geometry.vertices.iter().any(|vertex| vertex.shade != Shade::NEUTRAL);
+        let painted: Vec<_> = model.geometry.iter().map(|geometry| is_painted(geometry)).collect();
         let parts = model.nodes.iter_mut().flat_map(|node| &mut node.parts).filter(|part| part.surface.is_drawn());
         let mut parts: Vec<_> = parts.collect();
         parts.iter_mut().for_each(|part| part.baked |= painted[part.geometry as usize]);
@@ -50,12 +51,41 @@ impl ShownModel {
 
     /// A box around it at rest, or all through its clip, so that the framing stays still.
     pub fn bounds(&self) -> Aabb {
-        let (model, mut pose) = (self.figure.model(), Pose::default());
-        let Some(playback) = self.playback else { return model.bounds() };
-        (0..=BOUNDS_SAMPLES).fold(Aabb::EMPTY, |bounds, sample| {
-            let time = model.clips[playback.clip as usize].duration * Fixed::ratio(sample, BOUNDS_SAMPLES);
-            pose.set(model, Some(Playback { time, looping: false, ..playback }), None);
-            bounds.union(&model.bounds_at(&pose.nodes))
+        self.poses().fold(Aabb::EMPTY, |bounds, pose| bounds.union(&self.figure.model().bounds_at(&pose.nodes)))
+    }
+
+    /// Hands `visit` the places of its drawn vertices, or of a sample if they are many, at rest or all through its clip.
+    pub fn visit_vertices(&self, mut visit: impl FnMut(Vec3)) {
+        let model = self.figure.model();
+        let parts = model.nodes.iter().flat_map(|node| &node.parts);
+        let count: usize = parts.map(|part| model.geometry[part.geometry as usize].vertices.len()).sum();
+        let step = (count / FRAMING_VERTICES) | 1;
+        for pose in self.poses() {
+            for (node, map) in model.nodes.iter().zip(&pose.nodes) {
+                for part in node.parts.iter().filter(|part| part.surface.is_drawn()) {
+                    let vertices = model.geometry[part.geometry as usize].vertices.iter().step_by(step);
+                    if let Some(skin) = model.skin_of(node, part) {
+                        let joints: Vec<_> = model.skins[skin].posed(&pose.nodes).collect();
+                        vertices.for_each(|vertex| visit(Skin::place(&joints, vertex)));
+                    } else {
+                        vertices.for_each(|vertex| visit(*map * vertex.position));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Its pose at rest, or at even steps through its clip.
+    fn poses(&self) -> impl Iterator<Item = Pose> {
+        let (model, last) = (self.figure.model(), if self.playback.is_some() { BOUNDS_SAMPLES } else { 0 });
+        (0..=last).map(move |sample| {
+            let moment = self.playback.map(|playback| {
+                let time = model.clips[playback.clip as usize].duration * Fixed::ratio(sample, BOUNDS_SAMPLES);
+                Playback { time, looping: false, ..playback }
+            });
+            let mut pose = Pose::default();
+            pose.set(model, moment, None);
+            pose
         })
     }
 

@@ -12,7 +12,7 @@ pub fn model() -> Model {
         ..Node::default()
     };
     Model {
-        geometry: vec![ball(), cube()],
+        geometry: vec![ball().into(), cube().into()],
         materials: vec![(String::new(), Material::default())],
         nodes: vec![node(0, -5), node(1, 5)],
         ..Model::default()

@@ -31,7 +31,7 @@ impl Viewpoint {
         let nodes = || model.nodes.iter().zip(&maps).filter(|_| is_level);
         let start =
             STARTS.iter().find_map(|&class| nodes().find(|(node, _)| node.property("classname") == Some(class)));
-        let camera = || nodes().find(|(node, _)| node.camera.is_some()).map(|(_, map)| from(map, Fixed::ZERO));
+        let camera = || nodes().find_map(|(node, map)| Some(Camera { fov: node.camera?, ..from(map, Fixed::ZERO) }));
         start
             .map(|(_, map)| from(map, EYE_HEIGHT))
             .or_else(camera)

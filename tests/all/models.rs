@@ -80,6 +80,50 @@ fn only_faces_without_vertex_colours_get_the_default_light() {
 }
 
 #[test]
+fn a_prop_with_vertex_colours_takes_the_light_of_a_baked_level() {
+    let room = |light: u32| {
+        let keys = format!("\"worldspawn\"\n\"_minlight\" \"{light}\"\n\"_sunlight2\" \"0\"");
+        let sides = ["0 0 -9) (0 1 -9) (0 0 1", "0 0 -9) (0 0 1) (1 0 -9", "0 0 -9) (1 0 -9) (0 1 -9"];
+        let others = ["9 9 -8) (9 10 -8) (10 9 -8", "9 9 -8) (10 9 -8) (9 9 1", "9 9 -8) (9 9 1) (9 10 -8"];
+        let brush = sides.iter().chain(&others).map(|side| format!("({side}) a 0 0 0 1 1\n")).collect::<Vec<_>>();
+        format!("{{\n\"classname\" {keys}\n{{\n{}}}\n}}\n", brush.concat())
+    };
+    let green = |light| {
+        let scene = "level = 'a.map'\n[[entity]]\nmodel = 'a.obj'\nposition = [0, 1, 0]";
+        let desk = Desk::with(&[("a.map", &room(light)), ("a.obj", &squares(1.0, 0.0)), ("a.toml", scene)]);
+        count(&desk.render("a.toml --eye=0,1,3 --target=0,1,0"), [0, 255, 0])
+    };
+    assert!(green(200) > 5000 && green(10) == 0);
+}
+
+#[test]
+fn a_thin_slanted_model_fills_the_picture() {
+    let desk =
+        Desk::with(&[("a.obj", "v 0 0 0 0 1 0\nv 1 0 0 0 1 0\nv 9 9 -9 0 1 0\nv 0 0 1 0 1 0\nf 1 2 3\nf 4 2 3")]);
+    let picture = desk.render("a.obj");
+    let rows: Vec<_> = picture.enumerate_pixels().filter(|(_, _, pixel)| **pixel != BLACK).map(|(_, y, _)| y).collect();
+    assert!(
+        (1..25).contains(&rows[0]) && (215..239).contains(&rows[rows.len() - 1]),
+        "{:?}",
+        [rows.first(), rows.last()]
+    );
+}
+
+#[test]
+fn a_levels_own_camera_keeps_its_field_of_view() {
+    let file = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 3]}],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 1.5707964, "znear": 0.1}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": "a.bin", "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]}"#;
+    let desk = Desk::with(&[("a.gltf", file)]);
+    let corners = [0, 0, 0, 1, 0, 0, 0, 1, 0_u8].map(|number| f32::from(number).to_le_bytes());
+    std::fs::write(desk.0.path().join("a.bin"), corners.concat()).unwrap();
+    let drawn = |options: &str| desk.render(options).pixels().filter(|&&pixel| pixel != BLACK).count();
+    assert!(drawn("a.gltf --level").abs_diff(800) <= 40 && drawn("a.gltf --level --fov 60") > 2000);
+}
+
+#[test]
 fn a_material_file_shows_on_its_own_and_on_a_model() {
     let white = squares(1.0, 0.0).replace(" 0 1 0\n", "\n").replace(" 1 0 0\n", "\n");
     let desk = Desk::with(&[("a.obj", &white), ("blue.toml", "tint = '#0000ff'\ndefines = ['unlit']")]);

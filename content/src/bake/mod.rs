@@ -10,13 +10,14 @@ mod surfaces;
 mod tests;
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use wobble_core::asset::{Shade, Vertex};
 use wobble_core::model::Model;
 
-pub(crate) use rig::{Falloff, Lamp, QUAKE_SHADE, Rig, heading};
+pub(crate) use rig::{Falloff, Lamp, QUAKE_SHADE, Rig, Tradition, heading};
 use stage::{Stage, Tile};
 use surfaces::Lights;
 
@@ -77,7 +78,7 @@ fn store(model: &mut Model, stage: &Stage, lights: &Lights) {
             continue;
         }
         baked[index] = true;
-        let geometry = &mut model.geometry[index];
+        let geometry = Arc::make_mut(&mut model.geometry[index]);
         let (old, mut known) = (std::mem::take(&mut geometry.vertices), FxHashMap::default());
         for (tile, light) in lit {
             for (corner, &light) in tile.order.into_iter().zip(light) {

@@ -68,7 +68,7 @@ pub(super) fn light(grid: &mut Probes, places: &[Point], stage: &Stage, lights: 
             true => Shade((seen / nearness).0.map(|channel| channel.round() as u8)),
             false => {
                 let direct = stage.direct(&stage.lamps_near(&bounds(&[place])), place, None);
-                stage.rig.expose(direct + stage.rig.ambient * 0.8 + indirect / RAYS as f64)
+                stage.rig.expose(stage.rig.sum([direct, stage.rig.ambient * 0.8, indirect / RAYS as f64]))
             }
         };
         (nearest.1 && !void).then(|| Probe { shade: light(), buried: false })

@@ -8,6 +8,8 @@ use crate::level::{Keys, Point};
 
 /// The shade that one unit of a Quake light's brightness gives.
 pub(crate) const QUAKE_SHADE: f64 = 0.8;
+/// Quake's textures and lights were made for a screen that lifted their shadows about this much.
+const QUAKE_GAMMA: f64 = 1.5;
 /// The shade above which light is squeezed.
 const KNEE: f64 = 170.0;
 /// Metres from which a sun shines: beyond any level.
@@ -123,6 +125,15 @@ impl Lamp {
     }
 }
 
+/// What a level's author expects of its lights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tradition {
+    /// Shades add up as they are, as in Quake's light compilers.
+    Quake,
+    /// Energies add up, as in Blender: two equal lights show only 1.4 times as bright as one.
+    Physical,
+}
+
 /// All the light of a level.
 #[derive(Clone, Debug)]
 pub(crate) struct Rig {
@@ -139,6 +150,7 @@ pub(crate) struct Rig {
     pub gamma: f64,
     /// Whether the level chose its own ambient or sky light.
     pub deliberate: bool,
+    tradition: Tradition,
 }
 
 impl Rig {
@@ -147,9 +159,9 @@ impl Rig {
         ["minlight", "sunlight", "sunlight2", "sunlight3"].iter().any(|key| keys.text(key).is_some())
     }
 
-    /// `lamps` with the sun, sky and ambient light that `keys` ask for, and `gamma` unless they name one.
-    /// `more` says that other lights shine in play.
-    pub fn new(keys: Keys, mut lamps: Vec<Lamp>, gamma: f64, more: bool) -> Self {
+    /// `lamps` with the sun, sky and ambient light that `keys` ask for. `more` says that other lights shine in play.
+    pub fn new(keys: Keys, mut lamps: Vec<Lamp>, tradition: Tradition, more: bool) -> Self {
+        let gamma = if tradition == Tradition::Quake { QUAKE_GAMMA } else { 1.0 };
         let light = |key: &str| {
             let colour = keys.colour(&format!("{key}_color")).unwrap_or(Point::ONE);
             keys.number(key).map(|brightness| colour * (brightness.max(0.0) * QUAKE_SHADE))
@@ -166,11 +178,24 @@ impl Rig {
             gamma: keys.number("gamma").unwrap_or(gamma).clamp(0.25, 4.0),
             lamps,
             deliberate,
+            tradition,
         };
         if rig.lamps.is_empty() && !more && !deliberate {
             rig.add_daylight();
         }
         rig
+    }
+
+    /// The light of several sources together.
+    pub fn sum(&self, lights: impl IntoIterator<Item = Point>) -> Point {
+        match self.tradition {
+            Tradition::Quake => lights.into_iter().sum(),
+            // A screen shows about the square root of an energy.
+            Tradition::Physical => {
+                let energy: Point = lights.into_iter().map(|light| light.zip(light, |a, b| a * b)).sum();
+                Point(energy.0.map(f64::sqrt))
+            }
+        }
     }
 
     /// The shade that shows an amount of light. The brightest light is squeezed to fit under 255 and keep its hue.
@@ -184,7 +209,7 @@ impl Rig {
     /// Lights everything evenly, with a little sun where the sky is open.
     pub fn add_daylight(&mut self) {
         let [ambient, sky, sun] = DAY;
-        (self.ambient, self.sky[0], self.gamma) = (ambient, sky, 1.0);
+        (self.ambient, self.sky[0], self.gamma, self.tradition) = (ambient, sky, 1.0, Tradition::Quake);
         self.lamps.push(Lamp::sun(heading(SUN_ANGLES), sun, 0.3));
     }
 }

@@ -104,7 +104,7 @@ impl Stage {
             };
             (share * lamp.strength() >= FAINT && arrives()).then(|| lamp.colour * share)
         };
-        lamps.iter().filter_map(arriving).sum::<Point>().zip(Point::ZERO, f64::max)
+        self.rig.sum(lamps.iter().filter_map(arriving)).zip(Point::ZERO, f64::max)
     }
 }
 

@@ -159,5 +159,6 @@ fn gather(stage: &Stage, patch: &[Sample], own: Point, direct: &Lights, directio
     let (rig, count) = (&stage.rig, directions.len() as f64);
     let dimming = rig.occlusion * (closed / count).min(0.5);
     let ambient = rig.ambient * (0.87 + AMBIENT_LEAN.dot(patch[0].smooth));
-    own * (1.0 - 0.6 * dimming) + (ambient + bounced * (rig.bounce / count)) * (1.0 - dimming) + sky / count
+    let indirect = rig.sum([ambient, bounced * (rig.bounce / count)]);
+    rig.sum([own * (1.0 - 0.6 * dimming), indirect * (1.0 - dimming), sky / count])
 }

@@ -128,6 +128,27 @@ fn a_models_light_stops_at_a_wall_with_no_thickness() {
 }
 
 #[test]
+fn a_models_lights_add_up_as_energies() {
+    let under = |suns: usize| {
+        let floor = b"v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n";
+        let mut imported = import_first(&[("a.obj", floor.as_slice())], &ImportOptions::default()).unwrap();
+        let sun =
+            Light { kind: LightKind::Directional, direction: -Vec3::Y, intensity: Fixed::HALF, ..Light::default() };
+        let properties = ["minlight", "sunlight2"].map(|key| (key.into(), "0".into())).into();
+        imported.model.nodes.extend(vec![Node { light: Some(sun), properties, ..Node::default() }; suns]);
+        prepare(&mut imported, "a.obj", &ImportOptions::default(), &|_, _, _| {});
+        floor_at(&imported.model, 0, 0)
+    };
+    assert_eq!([under(1), under(4)], [64, 128]);
+}
+
+#[test]
+fn a_map_without_brushes_says_so() {
+    let warnings = read_with(&entity("worldspawn", "", ""), &[], &ImportOptions::default()).unwrap().warnings;
+    assert_eq!(warnings.iter().map(|warning| &*warning.message).collect::<Vec<_>>(), ["the map has no brushes"]);
+}
+
+#[test]
 fn the_bytes_are_the_same_on_any_number_of_threads_and_progress_reaches_its_end() {
     let brushes = room("sky") + &cuboid([10, 20, 0], [50, 70, 90], "wall");
     let map = entity("worldspawn", "_sunlight=99", &brushes) + &start() + &lamp("mangle=10 -50 0;delay=1");

@@ -5,10 +5,11 @@ use wobble_core::model::{Channel, Clip, Curve, Property};
 
 use super::accessor::Accessor;
 use super::document::Document;
-use super::matrix::{saturated, unit_quaternion};
+use super::matrix::unit_quaternion;
 use super::schema::Keys;
 use super::tree::{Branch, Tree, largest};
 use crate::Result;
+use crate::surface::fixed;
 
 /// The most keys in all of a file's clips.
 const MAX_KEYS: usize = 1 << 24;
@@ -77,7 +78,7 @@ impl Animation {
     /// The clip for nodes that have their spaces.
     pub fn into_clip(self, tree: &Tree) -> Clip {
         let channels = self.tracks.iter().filter_map(|track| track.channel(&tree.branches[track.branch]));
-        Clip { name: self.name, duration: saturated(self.duration), channels: channels.collect() }
+        Clip { name: self.name, duration: fixed(self.duration), channels: channels.collect() }
     }
 }
 
@@ -142,7 +143,7 @@ impl Track {
             } else {
                 [x, y, z].map(|c| c * factor)
             };
-            [x, y, z, if self.property == Property::Rotation { w } else { 0.0 }].map(saturated)
+            [x, y, z, if self.property == Property::Rotation { w } else { 0.0 }].map(fixed)
         };
         let mut values: Vec<_> = self.keys.iter().map(convert).collect();
         if self.slopes.is_empty() && values.iter().all(|value| *value == values[0]) {
@@ -150,7 +151,7 @@ impl Track {
             values.first().filter(|&&value| value != [vector.x, vector.y, vector.z, scalar])?;
         }
         let intervals = self.keys.windows(2).zip(self.slopes.windows(2)).map(|(keys, slopes)| {
-            [slopes[0][1], slopes[1][0]].map(|slope| slope.map(|c| saturated(c * factor * (keys[1].0 - keys[0].0))))
+            [slopes[0][1], slopes[1][0]].map(|slope| slope.map(|c| fixed(c * factor * (keys[1].0 - keys[0].0))))
         });
         let curve = match (self.stepped, self.slopes.is_empty()) {
             (true, _) => Curve::Step,
@@ -158,8 +159,7 @@ impl Track {
             (false, false) => Curve::Cubic(intervals.collect()),
         };
         // Rounding down lets a key at 1/30 s take effect on the tick that falls on it.
-        let times =
-            self.keys.iter().take(values.len()).map(|&(time, _)| saturated(libm::floor(time * 65536.0) / 65536.0));
+        let times = self.keys.iter().take(values.len()).map(|&(time, _)| fixed(libm::floor(time * 65536.0) / 65536.0));
         Some(Channel { node: self.branch as u32, property: self.property, times: times.collect(), values, curve })
     }
 }

@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::schema::{Root, Version};
-use crate::files::{Files, MAX_FILE_BYTES, decode_text};
+use crate::files::{Files, MAX_FILE_BYTES, decode_text, extension};
 use crate::{Error, Result, parsing};
 
 const SUPPORTED: [&str; 8] = [
@@ -40,6 +40,11 @@ impl<'a> Document<'a> {
             if bytes.starts_with(b"glTF") { split_glb(&label, bytes)? } else { (bytes.into(), None) };
         let text = decode_text(&json);
         let text = text.trim_end_matches('\0');
+        if extension(path) == "glb" && !text.trim_start().starts_with('{') {
+            let cause =
+                "this is no GLB file: it lacks the `glTF` header, or the JSON after it. Is it a Git LFS pointer?";
+            return Err(Error::new(label, cause));
+        }
         let is_current = |version: &str| version.starts_with('2');
         let root = parsing::json::<Root>(&label, text);
         if !root.as_ref().is_ok_and(|root| is_current(&root.asset.version))

@@ -6,11 +6,9 @@ use wobble_core::math::Angle;
 use wobble_core::picture::{Light, LightKind};
 
 use super::document::Document;
-use super::material::to_srgb;
-use super::matrix::saturated;
 use super::schema;
 use crate::Result;
-use crate::surface::rgb;
+use crate::surface::{fixed, rgb, to_srgb};
 
 /// Lumens in a watt, as Blender's exporter counts them in its standard lighting mode.
 const LUMENS_PER_WATT: f64 = 683.0;
@@ -41,8 +39,8 @@ pub fn read(document: &Document, scale: f64) -> Result<Vec<Light>> {
         Ok(Light {
             kind,
             colour: rgb(source.color.unwrap_or([1.0; 3]).map(to_srgb)),
-            intensity: saturated(intensity.min(2.0)),
-            range: saturated((range * scale).min(4096.0)),
+            intensity: fixed(intensity.min(2.0)),
+            range: fixed((range * scale).min(4096.0)),
             ..Light::default()
         })
     };
@@ -51,7 +49,7 @@ pub fn read(document: &Document, scale: f64) -> Result<Vec<Light>> {
 
 /// An angle of up to half a turn.
 pub fn angle(radians: f64) -> Angle {
-    Angle::from_degrees(saturated(radians.clamp(0.0, PI).to_degrees()))
+    Angle::from_degrees(fixed(radians.clamp(0.0, PI).to_degrees()))
 }
 
 /// Files do not say their exposure. Many hold watts where the format asks for candela and lux.

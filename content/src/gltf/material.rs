@@ -8,7 +8,7 @@ use super::texture::{self, Treatment};
 use crate::Result;
 use crate::images::{TextureSet, merged};
 use crate::import::ImportOptions;
-use crate::surface::{rgb, scaled, shade};
+use crate::surface::{rgb, scaled, shade, to_srgb};
 
 /// The red bits of a texel.
 const RED: u16 = 31;
@@ -47,11 +47,6 @@ impl Default for Mapping {
     fn default() -> Self {
         Self::of(&TextureUse::default())
     }
-}
-
-/// A linear colour channel as a screen shows it, which is how Wobble stores and multiplies colours.
-pub fn to_srgb(linear: f64) -> f64 {
-    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055 }
 }
 
 /// The name and look of the material `index`, which `user` refers to.

@@ -1,6 +1,6 @@
 //! Transforms in floating point, for the work that comes before rounding to Q16.16.
 
-use wobble_core::math::{Affine, Fixed, Mat3, Vec3};
+use wobble_core::math::{Affine, Mat3};
 
 use super::schema::Node;
 use crate::import::Fit;
@@ -101,14 +101,4 @@ impl Placement {
 pub fn unit_quaternion(rotation: [f64; 4]) -> [f64; 4] {
     let length = rotation.iter().map(|c| c * c).sum::<f64>().sqrt();
     if length.is_normal() { rotation.map(|c| c / length) } else { [0.0, 0.0, 0.0, 1.0] }
-}
-
-/// The nearest number that Q16.16 has.
-pub fn saturated(value: f64) -> Fixed {
-    Fixed::from_wide(libm::round(value * 65536.0) as i64)
-}
-
-/// The nearest vector that Q16.16 has.
-pub fn saturated_vector(vector: Point) -> Vec3 {
-    vector.map(saturated).into()
 }

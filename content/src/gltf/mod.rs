@@ -213,7 +213,7 @@ impl Builder<'_> {
                 // A character's colours are paint, under the light of wherever it walks.
                 baked: has("COLOR_0") && !geometry.skinned,
             });
-            made.model.geometry.push(geometry);
+            made.model.geometry.push(geometry.into());
         }
         let mut skin = made.skins.get(&branch.node.skin).copied();
         if let (None, Some(skeleton), Some(space), Some(palette)) = (skin, skeleton, skinned_space, palette) {

@@ -6,12 +6,12 @@ use wobble_core::math::Fixed;
 
 use super::accessor::Accessor;
 use super::document::Document;
-use super::material::{Look, to_srgb};
+use super::material::Look;
 use super::schema;
 use super::skin::Influences;
 use crate::Result;
 use crate::import::Fit;
-use crate::surface::{Point, add_tangents, area_normal, direction, scaled, shade};
+use crate::surface::{Point, add_tangents, area_normal, direction, scaled, shade, to_srgb};
 
 const STRIP: u32 = 5;
 const FAN: u32 = 6;

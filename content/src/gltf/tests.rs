@@ -251,6 +251,13 @@ fn a_texture_without_an_image_takes_the_one_named_like_the_model() {
 }
 
 #[test]
+fn a_file_that_is_only_named_glb_is_told_apart() {
+    let error =
+        import_first(&[("a.glb", b"version 1\noid sha256:0".as_slice())], &ImportOptions::default()).unwrap_err();
+    assert!(error.message.starts_with("this is no GLB file"), "{error}");
+}
+
+#[test]
 fn a_bad_file_is_refused_with_the_place() {
     for (pointer, patch, message) in [
         ("", json!({"extensionsRequired": ["KHR_draco_mesh_compression"]}), "Draco"),

@@ -7,11 +7,11 @@
 use wobble_core::math::{Quat, Transform};
 
 use super::document::Document;
-use super::matrix::{Matrix, Placement, saturated, saturated_vector};
+use super::matrix::{Matrix, Placement};
 use super::schema;
 use crate::Result;
 use crate::fit::{Fit, REACH, power_of_two_below};
-use crate::surface::{Point, add, scaled, sub};
+use crate::surface::{Point, add, fixed, fixed_vector, scaled, sub};
 
 /// The most nodes in a scene.
 const MAX_NODES: usize = 1 << 20;
@@ -127,9 +127,9 @@ impl Branch<'_> {
     pub fn transform(&self) -> Transform {
         let [x, y, z, w] = self.placement.rotation;
         Transform {
-            position: saturated_vector(self.position(self.placement.position)),
-            rotation: Quat { vector: saturated_vector([x, y, z]), scalar: saturated(w) },
-            scale: saturated_vector(scaled(self.placement.scale, self.scale_factor())),
+            position: fixed_vector(self.position(self.placement.position)),
+            rotation: Quat { vector: fixed_vector([x, y, z]), scalar: fixed(w) },
+            scale: fixed_vector(scaled(self.placement.scale, self.scale_factor())),
         }
     }
 

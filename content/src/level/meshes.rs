@@ -1,13 +1,14 @@
 //! Makes a level of an OBJ or glTF model.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use wobble_core::asset::{Define, Geometry, Shade};
+use wobble_core::asset::{Define, Geometry};
 use wobble_core::math::{Affine, Transform, Vec3};
 use wobble_core::model::{Model, Node, Part, Surface};
 
 use super::{Face, Grid, Keys, Log, Point, Soup};
-use crate::bake::{Lamp, Rig, Role, bake};
+use crate::bake::{Lamp, Rig, Role, Tradition, bake};
 use crate::import::{ImportOptions, Imported, Progress};
 use crate::surface::{add_tangents, direction};
 
@@ -22,7 +23,6 @@ pub(crate) fn prepare(imported: &mut Imported, file: &str, options: &ImportOptio
     };
     let settings: Vec<_> = model.nodes.iter().filter(is_root).flat_map(|node| node.properties.clone()).collect();
     let settings = Keys { pairs: &settings, line: None, log: &log };
-    forget_blank_colours(model);
     let rig = options.bake.then(|| take_lights(model, &habits, settings));
     let roles = subdivide(model, &habits, options, settings);
     progress("Subdividing", 1, 1);
@@ -30,13 +30,6 @@ pub(crate) fn prepare(imported: &mut Imported, file: &str, options: &ImportOptio
         bake(model, &roles, rig, &log, progress);
     }
     imported.warnings.extend(log.finish());
-}
-
-/// Exporters write a colour attribute that was never painted as pure white, which is no artist's light.
-fn forget_blank_colours(model: &mut Model) {
-    if model.geometry.iter().flat_map(|geometry| &geometry.vertices).all(|vertex| vertex.shade == Shade::NEUTRAL) {
-        model.nodes.iter_mut().flat_map(|node| &mut node.parts).for_each(|part| part.baked = false);
-    }
 }
 
 /// How free a node must stay. Each is freer than the last.
@@ -77,7 +70,7 @@ fn take_lights(model: &mut Model, habits: &[Habit], settings: Keys) -> Rig {
     for ((map, node), &habit) in model.rest_transforms().iter().zip(&mut model.nodes).zip(habits) {
         lamps.extend(node.light.take_if(|_| habit != Habit::Moving).map(|light| Lamp::of(&light, map)));
     }
-    Rig::new(settings, lamps, 1.0, model.nodes.iter().any(|node| node.light.is_some()))
+    Rig::new(settings, lamps, Tradition::Physical, model.nodes.iter().any(|node| node.light.is_some()))
 }
 
 /// Replaces the model's geometry, and returns what each new geometry is to the baker.
@@ -86,9 +79,9 @@ fn subdivide(model: &mut Model, habits: &[Habit], options: &ImportOptions, setti
     // The scenery's soup is under `None`, and every other node has its own. Each has its parts, with their nodes.
     let mut soups = BTreeMap::<Option<usize>, (Soup, Vec<(usize, Part)>)>::new();
     let mut roles = Vec::new();
-    let mut keep = |geometry: Geometry, role: Role, list: &mut Vec<Geometry>| {
+    let mut keep = |geometry: Geometry, role: Role, list: &mut Vec<Arc<Geometry>>| {
         roles.push(role);
-        list.push(geometry);
+        list.push(Arc::new(geometry));
         list.len() as u32 - 1
     };
     for index in 0..model.nodes.len() {

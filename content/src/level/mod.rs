@@ -20,10 +20,12 @@ pub(crate) use face::{Face, Ramp};
 pub(crate) use grid::Grid;
 pub(crate) use keys::{Keys, Log};
 pub(crate) use meshes::{prepare, turned};
-pub(crate) use point::{Point, bounds, fixed};
+pub(crate) use point::{Point, bounds};
 pub(crate) use polygon::Plane;
 pub(crate) use sets::Sets;
 pub(crate) use soup::Soup;
+
+pub(crate) use crate::surface::fixed;
 
 /// Metres within which a corner counts as lying in a plane.
 pub(crate) const SLACK: f64 = 1.0 / 8192.0;

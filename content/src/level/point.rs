@@ -4,7 +4,9 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub};
 
-use wobble_core::math::{Aabb, Fixed, Vec3};
+use wobble_core::math::{Aabb, Vec3};
+
+use crate::surface::{cross, dot, fixed_vector};
 
 /// A position, direction or colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,13 +29,12 @@ impl Point {
 
     #[inline]
     pub fn dot(self, other: Self) -> f64 {
-        self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
+        dot(self.0, other.0)
     }
 
     #[inline]
     pub fn cross(self, other: Self) -> Self {
-        let (a, b) = (self.0, other.0);
-        Self([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+        Self(cross(self.0, other.0))
     }
 
     #[inline]
@@ -66,13 +67,8 @@ impl Point {
 
     /// The nearest fixed-point vector, saturated.
     pub fn fixed(self) -> Vec3 {
-        self.0.map(fixed).into()
+        fixed_vector(self.0)
     }
-}
-
-/// The nearest fixed-point number, saturated.
-pub(crate) fn fixed(value: f64) -> Fixed {
-    Fixed::from_bits((value * 65536.0).round() as i32)
 }
 
 /// The fixed-point box around `points`.

@@ -27,15 +27,13 @@ use parse::Entity;
 use special::{Content, Finish};
 use textures::Library;
 
-use crate::bake::{Lamp, Rig, bake};
+use crate::bake::{Lamp, Rig, Tradition, bake};
 use crate::files::Files;
 use crate::import::{Facts, ImportOptions, Imported, Progress};
 use crate::level::polygon::centre;
 use crate::level::{Grid, Keys, Log, Point};
 use crate::{Error, Result, fit};
 
-/// Quake's textures and lights were made for a screen that lifted their shadows about this much.
-const GAMMA: f64 = 1.5;
 /// The largest piece of a glowing surface that one lamp stands for, in metres across.
 const GLOW_SPACING: f64 = 6.0;
 
@@ -74,7 +72,7 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions, progr
     for (node, body) in bodies {
         for (geometry, part, role) in body.finish(grid, &mut library) {
             model.nodes[node].parts.push(Part { geometry: model.geometry.len() as u32, ..part });
-            model.geometry.push(geometry);
+            model.geometry.push(geometry.into());
             roles.push(role);
         }
     }
@@ -82,8 +80,11 @@ pub(crate) fn read(files: &dyn Files, path: &str, options: &ImportOptions, progr
     (model.materials, model.textures) = (library.materials, library.textures.textures);
     progress("Building brushes", 2, 2);
     if options.bake {
-        let rig = Rig::new(world, lamps, GAMMA, model.nodes.iter().any(|node| node.light.is_some()));
+        let rig = Rig::new(world, lamps, Tradition::Quake, model.nodes.iter().any(|node| node.light.is_some()));
         bake(&mut model, &roles, rig, &log, progress);
+    }
+    if facts.triangles == 0 {
+        log.warn(world.line, "the map has no brushes");
     }
     facts.entities = Some(entities.len() as u64);
     facts.brushes = Some(entities.iter().map(|entity| entity.brushes.len() as u64).sum());

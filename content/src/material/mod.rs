@@ -76,7 +76,7 @@ impl LoadedMaterial {
         model.materials.iter_mut().for_each(|(_, material)| material.clone_from(&self.material));
         for geometry in model.geometry.iter_mut().filter(|_| self.material.defines.has(Define::NormalMap)) {
             if geometry.vertices.iter().all(|vertex| vertex.tangent == Direction::default()) {
-                surface::add_tangents(geometry);
+                surface::add_tangents(Arc::make_mut(geometry));
             }
         }
     }

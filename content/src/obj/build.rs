@@ -1,5 +1,7 @@
 //! The faces of an OBJ file to indexed geometry.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use wobble_core::asset::{Direction, Geometry, Shade, Vertex};
 use wobble_core::math::Fixed;
@@ -18,7 +20,7 @@ const SEARCH: usize = 8;
 const BRIGHTEST: f32 = 8.0;
 
 /// One geometry and part for each material, or two where only some of its faces have vertex colours.
-pub fn build(label: &str, obj: &Obj, looks: &[Look], fit: &Fit) -> Result<(Vec<Geometry>, Vec<Part>)> {
+pub fn build(label: &str, obj: &Obj, looks: &[Look], fit: &Fit) -> Result<(Vec<Arc<Geometry>>, Vec<Part>)> {
     let kind = |face: &Face| (face.material, is_coloured(obj, face));
     let mut faces: Vec<_> = obj.faces.iter().map(|face| (kind(face), face)).collect();
     faces.sort_by_key(|&(kind, _)| kind);
@@ -35,7 +37,8 @@ pub fn build(label: &str, obj: &Obj, looks: &[Look], fit: &Fit) -> Result<(Vec<G
     for run in faces.chunk_by(|a, b| a.0 == b.0) {
         let (material, baked) = run[0].0;
         parts.push(Part { geometry: geometry.len() as u32, material, baked, ..Part::default() });
-        geometry.push(builder.geometry(label, run.iter().map(|&(_, face)| face), baked, &looks[material as usize])?);
+        let faces = run.iter().map(|&(_, face)| face);
+        geometry.push(Arc::new(builder.geometry(label, faces, baked, &looks[material as usize])?));
     }
     Ok((geometry, parts))
 }

@@ -10,7 +10,7 @@ use super::words::{Problem, Words, quoted, statements};
 use crate::files::{Files, stem};
 use crate::images::{self, TextureSet, merged};
 use crate::import::ImportOptions;
-use crate::surface::{Point, rgb, scaled, shade};
+use crate::surface::{Point, rgb, scaled, shade, to_srgb};
 use crate::{Error, Result};
 
 /// What exporters write after `usemtl` for faces that have no material.
@@ -129,7 +129,11 @@ fn stood_in(error: Error, line: usize) -> Error {
 /// Adds the materials of one library. The first of a name counts, as the format says.
 fn parse(files: &dyn Files, library: &str, entries: &mut BTreeMap<String, Entry>) -> Result<()> {
     let mut read: Vec<(String, Entry)> = Vec::new();
-    statements(&files.label(library), &files.read_text(library)?, |line, keyword, words| {
+    let text = files.read_text(library)?;
+    // Blender writes its linear colours as they are. Other tools write what the screen shows.
+    let is_linear = text.starts_with("# Blender");
+    let shown = |colour: Point| if is_linear { colour.map(to_srgb) } else { colour };
+    statements(&files.label(library), &text, |line, keyword, words| {
         let keyword = keyword.to_ascii_lowercase();
         if keyword == "newmtl" {
             read.push((words.name().to_owned(), Entry { library: library.to_owned(), ..Entry::default() }));
@@ -143,9 +147,9 @@ fn parse(files: &dyn Files, library: &str, entries: &mut BTreeMap<String, Entry>
             "map_ke" => set_map(MapSlot::Emissive),
             "norm" | "map_kn" | "map_bump" | "bump" => set_map(MapSlot::Normal),
             "map_d" => entry.mask = map(line, words),
-            "kd" => entry.diffuse = colour(words)?,
+            "kd" => entry.diffuse = colour(words)?.map(shown),
             "ks" => entry.specular = colour(words)?,
-            "ke" => entry.emissive = colour(words)?,
+            "ke" => entry.emissive = colour(words)?.map(shown),
             "ns" => entry.shininess = colour(words)?.map(|value| value[0]),
             "d" => entry.opacity = colour(words)?.map(|value| value[0]),
             "tr" => entry.opacity = entry.opacity.or(colour(words)?.map(|value| 1.0 - value[0])),

@@ -80,6 +80,23 @@ fn bad_input_is_refused_with_its_line() {
 }
 
 #[test]
+fn only_blenders_material_colours_are_linear() {
+    let obj = format!("{CORNERS}usemtl a\nf 1 2 3");
+    for (header, red) in [("# Blender 3.4.1 MTL File: 'None'", 64), ("# Another tool", 27)] {
+        let library = format!("{header}\nnewmtl a\nKd 0.214 1 0");
+        let files = [("a.obj", obj.as_bytes()), ("a.mtl", library.as_bytes())];
+        let model = import_first(&files, &ImportOptions::default()).unwrap().model;
+        assert_eq!(model.materials[0].1.tint, Shade([red, 128, 0]));
+    }
+}
+
+#[test]
+fn colours_that_were_never_painted_are_no_baked_light() {
+    let model = read(CORNERS.replace('\n', " 1 1 1\n") + "f 1 2 3").unwrap().model;
+    assert!(!model.nodes[0].parts[0].baked);
+}
+
+#[test]
 fn coloured_faces_are_baked_and_the_rest_are_not() {
     for colours in [["1 0.5 0", "1 1 1"], ["255 127.5 0", "255 255 255"]] {
         let text = format!("{CORNERS}f 1 2 3\nv 0 0 1 {}\nv 1 0 1 {}\nf 4 5 3", colours[0], colours[1]);

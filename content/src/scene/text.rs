@@ -90,10 +90,7 @@ pub fn parse_json(text: &str) -> Result {
     let mut parser = serde_json::Deserializer::from_reader(Counting { bytes: text.as_bytes(), read: &read });
     let data =
         Json { lines: &lines, read: &read }.deserialize(&mut parser).and_then(|data| parser.end().map(|()| data));
-    data.map_err(|error| {
-        let message = error.to_string();
-        Mismatch::new(error.line() as u32, message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause))
-    })
+    data.map_err(|error| Mismatch::new(error.line() as u32, crate::parsing::json_cause(&error)))
 }
 
 /// Tells how far the parser has read, which it does byte by byte, since serde hands a visitor no places.

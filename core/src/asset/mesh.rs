@@ -18,9 +18,12 @@ impl Mesh {
     /// Cuts `geometry` into clusters. A triangle that names a missing vertex is left out.
     pub fn new(geometry: &Geometry) -> Self {
         let mut mesh = Self::default();
-        mesh.tree = cluster::cut(geometry, |vertices, triangles| mesh.add_cluster(geometry, vertices, triangles));
-        mesh.vertices.shrink_to_fit();
+        let mut blocks = Vec::new();
+        mesh.tree = cluster::cut(geometry, |vertices, triangles| mesh.add_cluster(&mut blocks, vertices, triangles));
         mesh.triangles.shrink_to_fit();
+        // An over-aligned list is copied whenever it grows or shrinks, which would double the peak of memory.
+        mesh.vertices.reserve_exact(blocks.len());
+        blocks.into_iter().for_each(|indices| mesh.add_block(geometry, indices));
         mesh
     }
 
@@ -51,34 +54,38 @@ impl Mesh {
         &self.triangles
     }
 
-    fn add_cluster(&mut self, geometry: &Geometry, vertices: &[u32], triangles: &[[u8; 4]]) -> Cluster {
+    /// Stores a cluster's triangles, and notes in `blocks` which of the geometry's vertices each of its blocks holds.
+    fn add_cluster(&mut self, blocks: &mut Vec<[u32; 8]>, vertices: &[u32], triangles: &[[u8; 4]]) -> Cluster {
         let cluster = Cluster {
-            first_vertex_block: self.vertices.len() as u32,
+            first_vertex_block: blocks.len() as u32,
             first_triangle_block: self.triangles.len() as u32,
             vertex_count: vertices.len() as u8,
             triangle_count: triangles.len() as u8,
         };
-        for eight in vertices.chunks(8) {
-            let mut block = VertexBlock::default();
-            for lane in 0..8 {
-                // Spare lanes repeat a vertex, so that they bring in no joint or range of their own.
-                let vertex = &geometry.vertices[eight[lane.min(eight.len() - 1)] as usize];
-                let point = Aabb::around([vertex.position]);
-                block.set(lane, vertex);
-                self.bounds = self.bounds.union(&point);
-                if geometry.skinned {
-                    for (joint, _) in block.set_joints(lane, vertex).into_iter().filter(|&(_, weight)| weight > 0) {
-                        let joint = usize::from(joint);
-                        self.joint_bounds.resize(self.joint_bounds.len().max(joint + 1), Aabb::EMPTY);
-                        self.joint_bounds[joint] = self.joint_bounds[joint].union(&point);
-                    }
-                }
-            }
-            self.vertices.push(block);
-        }
+        // Spare lanes repeat a vertex, so that they bring in no joint or range of their own.
+        let filled = |eight: &[u32]| -> [u32; 8] { std::array::from_fn(|lane| eight[lane.min(eight.len() - 1)]) };
+        blocks.extend(vertices.chunks(8).map(filled));
         let padded = |eight: &[[u8; 4]]| std::array::from_fn(|lane| eight.get(lane).copied().unwrap_or_default());
         self.triangles.extend(triangles.chunks(8).map(padded));
         self.triangle_count += triangles.len();
         cluster
+    }
+
+    fn add_block(&mut self, geometry: &Geometry, indices: [u32; 8]) {
+        let mut block = VertexBlock::default();
+        for (lane, index) in indices.into_iter().enumerate() {
+            let vertex = &geometry.vertices[index as usize];
+            let point = Aabb::around([vertex.position]);
+            block.set(lane, vertex);
+            self.bounds = self.bounds.union(&point);
+            if geometry.skinned {
+                for (joint, _) in block.set_joints(lane, vertex).into_iter().filter(|&(_, weight)| weight > 0) {
+                    let joint = usize::from(joint);
+                    self.joint_bounds.resize(self.joint_bounds.len().max(joint + 1), Aabb::EMPTY);
+                    self.joint_bounds[joint] = self.joint_bounds[joint].union(&point);
+                }
+            }
+        }
+        self.vertices.push(block);
     }
 }

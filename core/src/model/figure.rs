@@ -24,6 +24,8 @@ pub struct Appearance<'a> {
     pub tint: Shade,
     /// The baked light where it stands, for the parts that have none of their own.
     pub surroundings: Shade,
+    /// Takes all of its vertex colours for paint under `surroundings`, and none for baked light.
+    pub painted: bool,
     /// A material to use in place of all of its own.
     pub material: Option<MaterialId>,
     /// Its pose; without one it is at rest.
@@ -81,7 +83,11 @@ impl Figure {
                     material: appearance.material.unwrap_or(self.materials[part.material as usize]),
                     transform: if skin.is_some() { appearance.transform } else { appearance.transform * maps[index] },
                     tint: appearance.tint,
-                    lighting: if part.baked { Lighting::Baked } else { Lighting::Probe(appearance.surroundings) },
+                    lighting: if part.baked && !appearance.painted {
+                        Lighting::Baked
+                    } else {
+                        Lighting::Probe(appearance.surroundings)
+                    },
                     joints: if skin.is_some() { last_joints.clone() } else { 0..0 },
                 });
             }

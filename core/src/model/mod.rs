@@ -24,8 +24,8 @@ use crate::math::{Aabb, Affine};
 /// A tree of nodes with the geometry, materials and animation that they use. It names nothing outside itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Model {
-    /// Triangles, each list in its node's own space.
-    pub geometry: Vec<Geometry>,
+    /// Triangles, each list in its node's own space. Copies of a model share them.
+    pub geometry: Vec<Arc<Geometry>>,
     /// Materials with the names that the file gave them. They name `textures` by [`Id::nth`](crate::asset::Id::nth).
     pub materials: Vec<(String, Material)>,
     /// Textures.
@@ -60,7 +60,7 @@ impl Model {
 
     /// A box around everything that is drawn, given each node's map to the model's space, as [`Pose::nodes`] has them.
     pub fn bounds_at(&self, nodes: &[Affine]) -> Aabb {
-        let boxes: Vec<_> = self.geometry.iter().map(Geometry::bounds).collect();
+        let boxes: Vec<_> = self.geometry.iter().map(|geometry| geometry.bounds()).collect();
         let mut bounds = Aabb::EMPTY;
         for (node, map) in self.nodes.iter().zip(nodes) {
             for part in node.parts.iter().filter(|part| part.surface.is_drawn()) {

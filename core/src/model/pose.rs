@@ -150,7 +150,7 @@ mod tests {
             weights: [64, 0, 0],
             ..Vertex::default()
         }));
-        (model.geometry, model.materials) = (vec![geometry], vec![(String::new(), Material::default())]);
+        (model.geometry, model.materials) = (vec![geometry.into()], vec![(String::new(), Material::default())]);
         model.skins = vec![Skin { joints: vec![(0, Affine::IDENTITY), (1, Affine::IDENTITY)] }];
         (model.nodes[1].parts, model.nodes[1].skin) = (vec![Part::default(); 2], Some(0));
         let (mut pose, mut shot) = (Pose::default(), Shot { joints: vec![Affine::IDENTITY], ..Shot::default() });

@@ -99,7 +99,7 @@ pub struct Shape {
 impl Shape {
     /// Measures `model`.
     pub fn new(model: Arc<Model>) -> Self {
-        let boxes: Vec<_> = model.geometry.iter().map(Geometry::bounds).collect();
+        let boxes: Vec<_> = model.geometry.iter().map(|geometry| geometry.bounds()).collect();
         let node_bounds = model.nodes.iter().map(|node| {
             node.parts.iter().fold(Aabb::EMPTY, |bounds, part| bounds.union(&boxes[part.geometry as usize]))
         });
@@ -363,7 +363,7 @@ impl World {
             None => model.nodes.iter().zip(model.rest_transforms()).collect(),
         };
         let parts = nodes.into_iter().flat_map(|(node, map)| node.parts.iter().map(move |part| (part, map)));
-        parts.map(|(part, map)| (&model.geometry[part.geometry as usize], part.surface, map)).collect()
+        parts.map(|(part, map)| (&*model.geometry[part.geometry as usize], part.surface, map)).collect()
     }
 
     /// A box in the world around an entity's model, or just its position.

@@ -110,6 +110,8 @@ impl Stagehand<'_> {
             transform: world.global(entity),
             tint: visual.tint.into(),
             surroundings: self.light_at(world.bounds(entity).centre()),
+            // A prop has to darken with the room that it is carried into. Only a level keeps its own light.
+            painted: !self.levels.is_empty() && visual.node.is_none() && figure.model().probes.is_none(),
             material: visual.material.as_ref().and_then(|name| self.kit.materials.get(name).copied()),
             pose: None,
         };

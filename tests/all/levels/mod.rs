@@ -33,7 +33,7 @@ fn first_leak(model: Model, places: &[Vec3], reach: Vec3) -> Option<(Camera, usi
 fn no_background_shows_inside_a_sealed_hall() {
     let (mut model, middle, reach) = (read(include_str!("sealed.map")), [Vec3::Y * 3], Vec3::int(3, 2, 3));
     assert_eq!(first_leak(model.clone(), &middle, reach), None);
-    model.geometry[0].triangles.swap_remove(100);
+    std::sync::Arc::make_mut(&mut model.geometry[0]).triangles.swap_remove(100);
     assert!(first_leak(model, &middle, reach).is_some(), "one missing triangle must be noticed");
 }
 
