@@ -71,14 +71,23 @@ pub fn log2<S: Simd>(value: Words<S>) -> Words<S> {
     (float(value & !(value >> 1)).bitcast::<Words<S>>() >> 23) - 127
 }
 
-/// `vector`, with components below 2^14.2, at length 4096; and its length. One shorter than 16 stays short.
+/// `vector`, with components below 2^14.2, at length 4096. One shorter than 16 stays short.
 #[inline(always)]
-pub fn normalize<S: Simd>(vector: &Vector<S>) -> (Vector<S>, Words<S>) {
-    let length = root(dot(vector, vector));
+pub fn unit<S: Simd>(vector: &Vector<S>) -> Vector<S> {
+    scaled(vector, unit_scale(root(dot(vector, vector))))
+}
+
+/// The Q16.16 factor that brings a vector of `length` to 4096.
+#[inline(always)]
+pub fn unit_scale<S: Simd>(length: Words<S>) -> Words<S> {
     let divisor = length.max(16);
     let inverse = reciprocal(divisor);
-    let scale = long_quotient(inverse * 268_435_456.0, inverse, words(length.simd, 1 << 28), divisor);
-    (three!(i => (vector[i] * scale) >> 16), length)
+    long_quotient(inverse * 268_435_456.0, inverse, words(length.simd, 1 << 28), divisor)
+}
+
+#[inline(always)]
+pub fn scaled<S: Simd>(vector: &Vector<S>, scale: Words<S>) -> Vector<S> {
+    three!(i => (vector[i] * scale) >> 16)
 }
 
 #[cfg(test)]

@@ -32,6 +32,7 @@ mod level;
 mod light;
 mod maps;
 mod pixel;
+mod rays;
 mod renderer;
 mod setup;
 mod target;

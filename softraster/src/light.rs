@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 use wobble_core::asset::{Shade, VertexBlock};
-use wobble_core::picture::frame::{ColourMode, Draw, Frame, Lamp};
+use wobble_core::picture::frame::{ColourMode, Draw, Frame};
 
-use crate::arithmetic::{Vector, dot, log2, normalize, quotient, reciprocal};
+use crate::arithmetic::{Vector, dot, log2, quotient, reciprocal, unit};
 use crate::lanes::{Words, apart, byte, float, load, words};
 use crate::vertex::{Corners, Shares, to_view, unpack_direction};
 
@@ -47,15 +47,15 @@ struct Stage<'a, S> {
 impl<S: Simd> Stage<'_, S> {
     /// The colour word when all light is summed here.
     #[inline(always)]
-    fn for_vertices(mut self, corners: &Corners, index: usize) -> Words<S> {
+    fn for_vertices(self, corners: &mut Corners, index: usize) -> Words<S> {
         let (mut light, paint) = self.base();
         if self.lamps != 0 {
             let position = self.position(corners, index);
             let faces_all = self.draw.colour_mode == ColourMode::Sprite;
             let normal = if faces_all { position } else { self.turn(&self.block.normal) };
             let mut sum = [words(self.simd, 0); 3];
-            while let Some(lamp) = next(self.frame, &mut self.lamps) {
-                let Some((toward, reach)) = shine(lamp, &position) else { continue };
+            for ray in corners.rays.cast(self.frame, self.lamps, &position) {
+                let (lamp, toward, reach) = ray.shine(self.simd, self.frame);
                 let strength = if faces_all { reach } else { (reach * facing(&normal, &toward)) >> 12 };
                 sum = three!(i => sum[i] + strength * lamp.colour[i]);
             }
@@ -66,14 +66,14 @@ impl<S: Simd> Stage<'_, S> {
 
     /// Stores the ambient shade, and the lamps reduced to one colour and direction in tangent space.
     #[inline(always)]
-    fn for_pixels(mut self, corners: &mut Corners, index: usize) {
+    fn for_pixels(self, corners: &mut Corners, index: usize) {
         let (ambient, paint) = self.base();
         let position = self.position(corners, index);
         let (normal, tangent) = (self.turn(&self.block.normal), self.turn(&self.block.tangent));
         // Where no lamp shines the direction is the normal, which blends well with a lit neighbour's.
         let (mut sum, mut direction, mut total) = ([words(self.simd, 0); 3], normal, words(self.simd, 1));
-        while let Some(lamp) = next(self.frame, &mut self.lamps) {
-            let Some((toward, reach)) = shine(lamp, &position) else { continue };
+        for ray in corners.rays.cast(self.frame, self.lamps, &position) {
+            let (lamp, toward, reach) = ray.shine(self.simd, self.frame);
             let strength = (reach * (facing(&normal, &toward) << 3).min(4096)) >> 12;
             let weight = (strength * lamp.colour[0].max(lamp.colour[1]).max(lamp.colour[2])) >> 12;
             sum = three!(i => sum[i] + strength * lamp.colour[i]);
@@ -87,8 +87,8 @@ impl<S: Simd> Stage<'_, S> {
         });
         let largest = (position[0] >> 1).abs() | (position[1] >> 1).abs() | (position[2] >> 1).abs() | 1;
         let shift = (log2(largest) - 11).max(0);
-        let away = normalize(&three!(i => position[i] >> shift)).0;
-        let halfway = normalize(&three!(i => direction[i] - away[i])).0;
+        let away = unit(&three!(i => position[i] >> shift));
+        let halfway = unit(&three!(i => direction[i] - away[i]));
 
         let flip = byte(load(self.simd, &self.block.normal), 3).simd_eq(i32::from(self.draw.mirrored));
         let bitangent = three!(i => {
@@ -142,44 +142,13 @@ impl<S: Simd> Stage<'_, S> {
             own = three!(i => sum[i] >> 16);
         }
         let rows = &self.draw.to_normal;
-        normalize(&three!(i => dot(&three!(j => words(self.simd, rows[i][j].into())), &own) >> 14)).0
+        unit(&three!(i => dot(&three!(j => words(self.simd, rows[i][j].into())), &own) >> 14))
     }
 
     #[inline(always)]
     fn with_haze(self, shade: Words<S>) -> Words<S> {
         shade | (load(self.simd, &self.block.colour) & !0xff_ffff)
     }
-}
-
-/// Takes the lowest lamp out of `lamps`.
-#[inline(always)]
-fn next<'a>(frame: &'a Frame, lamps: &mut u32) -> Option<&'a Lamp> {
-    let lamp = frame.lamps.get(lamps.trailing_zeros() as usize)?;
-    *lamps &= *lamps - 1;
-    Some(lamp)
-}
-
-/// The direction toward `lamp` and the share of it that arrives, or `None` if it reaches no vertex.
-#[inline(always)]
-fn shine<S: Simd>(lamp: &Lamp, position: &Vector<S>) -> Option<(Vector<S>, Words<S>)> {
-    let simd = position[0].simd;
-    let axis = three!(i => words(simd, lamp.axis[i]));
-    if lamp.range == 0 {
-        return Some((axis, words(simd, 4096)));
-    }
-    let offset =
-        three!(i => ((words(simd, lamp.position[i]) - position[i]) >> lamp.shift).max(-lamp.range).min(lamp.range));
-    if !dot(&offset, &offset).simd_lt(lamp.range * lamp.range).any_true() {
-        return None;
-    }
-    let (toward, distance) = normalize(&offset);
-    let left = ((words(simd, lamp.range) - distance).max(0) * lamp.inverse_range) >> 16;
-    let mut reach = (left * left) >> 12;
-    if lamp.cone_scale != 0 {
-        let cone = ((((dot(&axis, &toward) >> 12) - lamp.cone_edge) * lamp.cone_scale) >> 4).max(0).min(4096);
-        reach = (reach * cone) >> 12;
-    }
-    Some((toward, reach))
 }
 
 #[inline(always)]

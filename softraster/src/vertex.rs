@@ -6,6 +6,7 @@ use wobble_core::picture::frame::{Draw, FogRamp, Frame, Skinning};
 
 use crate::arithmetic::{Vector, long_quotient, product, quotient, reciprocal, transform};
 use crate::lanes::{Eight, Words, byte, down, float, load, signed_byte, words};
+use crate::rays::Rays;
 
 /// A cluster's vertices take the first eight blocks of [`Corners`]; a clipped polygon takes this one.
 pub const POLYGON_BLOCK: usize = 8;
@@ -39,6 +40,8 @@ pub struct Corners {
     pub depth: Column,
     /// A bit for each plane that the vertex is outside of.
     pub outside: Column,
+    /// For the block that is being lit.
+    pub rays: Rays,
 }
 
 /// Screen positions moved to the nearest pixel corner, still as pairs of halves.

@@ -43,9 +43,9 @@ impl VertexBlock {
         self.tangent[lane] = word(bytes(tangent), 0);
     }
 
-    /// Puts the joints of `vertex` in `lane`, and returns them with their weights.
-    pub(crate) fn set_joints(&mut self, lane: usize, vertex: &Vertex) -> [(u8, u16); 4] {
-        let (mut shares, mut left) = (vertex.joints.map(|joint| (joint, 0)), 256);
+    /// Puts the joints of `vertex` in `lane`.
+    pub(crate) fn set_joints(&mut self, lane: usize, vertex: &Vertex) {
+        let (mut shares, mut left) = (vertex.joints.map(|joint| (joint, 0)), 256_u16);
         for slot in [1, 2, 3, 0] {
             let weight = if slot == 0 { left } else { left.min(vertex.weights[slot - 1].into()) };
             let first_alike = vertex.joints.iter().position(|&joint| joint == vertex.joints[slot]).unwrap_or(slot);
@@ -56,7 +56,6 @@ impl VertexBlock {
         shares.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
         self.joints[lane] = i32::from_le_bytes(shares.map(|(joint, _)| joint));
         self.weights[lane] = i32::from_le_bytes(shares.map(|(_, weight)| weight as u8)) & !0xff;
-        shares
     }
 }
 

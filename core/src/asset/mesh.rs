@@ -1,4 +1,5 @@
-use super::cluster::{self, Branch};
+use super::cluster::{self, Branch, Content};
+use super::influence::{Influence, Influences};
 use super::{Cluster, Geometry, TriangleBlock, VertexBlock};
 use crate::math::Aabb;
 
@@ -10,8 +11,8 @@ pub struct Mesh {
     triangle_count: usize,
     bounds: Aabb,
     pub(crate) tree: Vec<Branch>,
-    /// For each joint of a skinned mesh, the box around the vertices that it moves.
-    pub(crate) joint_bounds: Vec<Aabb>,
+    /// Only a skinned mesh has them.
+    pub(crate) influences: Option<Influences>,
 }
 
 impl Mesh {
@@ -24,6 +25,13 @@ impl Mesh {
         // An over-aligned list is copied whenever it grows or shrinks, which would double the peak of memory.
         mesh.vertices.reserve_exact(blocks.len());
         blocks.into_iter().for_each(|indices| mesh.add_block(geometry, indices));
+        mesh.influences = geometry.skinned.then(|| {
+            let leaves = mesh.tree.iter().filter_map(|branch| match branch.content {
+                Content::Leaf(cluster) => Some((cluster, Influence::of(&mesh.vertices[cluster.vertex_blocks()]))),
+                Content::Fork { .. } => None,
+            });
+            Influences { whole: Influence::of(&mesh.vertices), clusters: leaves.collect() }
+        });
         mesh
     }
 
@@ -39,7 +47,7 @@ impl Mesh {
 
     /// Whether joints can move it.
     pub fn is_skinned(&self) -> bool {
-        !self.joint_bounds.is_empty()
+        self.influences.is_some()
     }
 
     /// The vertices of every cluster.
@@ -79,11 +87,7 @@ impl Mesh {
             block.set(lane, vertex);
             self.bounds = self.bounds.union(&point);
             if geometry.skinned {
-                for (joint, _) in block.set_joints(lane, vertex).into_iter().filter(|&(_, weight)| weight > 0) {
-                    let joint = usize::from(joint);
-                    self.joint_bounds.resize(self.joint_bounds.len().max(joint + 1), Aabb::EMPTY);
-                    self.joint_bounds[joint] = self.joint_bounds[joint].union(&point);
-                }
+                block.set_joints(lane, vertex);
             }
         }
         self.vertices.push(block);

@@ -4,6 +4,7 @@ mod block;
 pub(crate) mod cluster;
 mod colour;
 mod geometry;
+pub(crate) mod influence;
 mod material;
 mod mesh;
 mod store;

@@ -4,17 +4,16 @@ use super::cull::{ALL_PLANES, Frustum, Sighting};
 use super::draw::matrix;
 use super::view::View;
 use super::{ColourMode, Draw, FogRamp, Frame, Item, Order, Shading, Skinning, Style, three};
-use crate::asset::cluster::Content;
+use crate::asset::cluster::{Branch, Content};
+use crate::asset::influence::Influences;
 use crate::asset::{Assets, Define, Material, Mesh, Shade};
-use crate::math::{Aabb, Affine, Fixed};
+use crate::math::{Affine, Vec3};
 use crate::picture::{Blend, Inputs, Instance, Lighting, Shot};
 
 /// What every item of one instance shares.
 struct Walk<'a> {
     mesh: &'a Mesh,
-    /// Culls each box; `None` for a posed mesh, whose boxes no longer hold its clusters.
-    frustum: Option<&'a Frustum<'a>>,
-    halvings: u32,
+    frustum: &'a Frustum<'a>,
     shading: Shading,
     blended: bool,
 }
@@ -31,8 +30,12 @@ impl Frame {
         let material = assets.materials.get(instance.material)?;
         let has = |define| material.defines.has(define);
         let joints = shot.joints.get(instance.joints.start as usize..instance.joints.end as usize);
-        let joints = joints.filter(|joints| !joints.is_empty() && mesh.is_skinned() && has(Define::Skinning));
-        let bounds = joints.map_or(Some(mesh.bounds()), |joints| posed_bounds(mesh, joints))?;
+        let pose =
+            mesh.influences.as_ref().zip(joints).filter(|(_, joints)| !joints.is_empty() && has(Define::Skinning));
+        let bounds = match pose {
+            Some((Influences { whole, .. }, joints)) => whole.fits(joints).then(|| whole.posed(joints))?,
+            None => mesh.bounds(),
+        };
         let far = view.fog.end().filter(|_| !has(Define::NoFog));
         if material.bindings.is_empty() && view.misses(&instance.transform, &bounds, far) {
             return None;
@@ -54,15 +57,31 @@ impl Frame {
         let lamps = self.lamps_reaching(if lit { self.all_lamps() } else { 0 }, whole.centre, whole.reach, halvings);
         let style = self.add_style(instance, material, &inputs, assets);
         let Style { shading, blend, .. } = self.styles[style as usize];
-        let frustum = joints.is_none().then_some(&frustum);
-        self.add_branch(&Walk { mesh, frustum, halvings, shading, blended: blend != Blend::Opaque }, 0, whole, lamps);
+        let walk = Walk { mesh, frustum: &frustum, shading, blended: blend != Blend::Opaque };
+        match pose {
+            // The tree's boxes do not hold a posed mesh.
+            Some((influences, joints)) => {
+                for (cluster, influence) in &influences.clusters {
+                    let posed = influence.posed(joints);
+                    self.add_box(
+                        &walk,
+                        [posed.centre(), posed.half_size()],
+                        Content::Leaf(*cluster),
+                        0,
+                        whole.planes,
+                        lamps,
+                    );
+                }
+            }
+            None => self.add_branch(&walk, mesh.tree[0].content, 0, whole, lamps),
+        }
 
         let ambient = if lit { Shade::from(inputs.ambient) } else { Shade::BLACK };
         let (colour_mode, probe) = match instance.lighting {
             Lighting::Probe(probe) if lit => (ColourMode::Painted, probe),
             _ => (ColourMode::Baked, Shade::BLACK),
         };
-        let skinning = joints.map(|joints| self.add_joints(mesh, joints));
+        let skinning = pose.map(|(influences, joints)| self.add_joints(joints, influences.whole.joint_count()));
         self.draws.push(Draw {
             mesh: Some(instance.mesh),
             style,
@@ -84,24 +103,34 @@ impl Frame {
         Some(())
     }
 
-    /// Adds the clusters under one branch of the tree, which is in view, for the draw that comes next.
-    fn add_branch(&mut self, walk: &Walk, index: usize, sighting: Sighting, lamps: u32) {
-        match walk.mesh.tree[index].content {
+    /// Adds what is in a box, given by its centre and half its size, if it is in view.
+    #[inline]
+    fn add_box(
+        &mut self,
+        walk: &Walk,
+        [centre, half]: [Vec3; 2],
+        content: Content,
+        index: usize,
+        planes: u8,
+        lamps: u32,
+    ) {
+        if let Some(sighting) = walk.frustum.sight(centre, half, planes) {
+            let lamps = self.lamps_reaching(lamps, sighting.centre, sighting.reach, walk.frustum.placement.halvings);
+            self.add_branch(walk, content, index, sighting, lamps);
+        }
+    }
+
+    /// Adds the clusters in `content`, which is in view and at `index` in the tree, for the draw that comes next.
+    fn add_branch(&mut self, walk: &Walk, content: Content, index: usize, sighting: Sighting, lamps: u32) {
+        match content {
             Content::Fork { second } => {
                 for child in [index + 1, second as usize] {
-                    let branch = &walk.mesh.tree[child];
-                    match walk.frustum.map(|frustum| frustum.sight(branch.centre, branch.half_size, sighting.planes)) {
-                        None => self.add_branch(walk, child, sighting, lamps),
-                        Some(Some(inner)) => {
-                            let lamps = self.lamps_reaching(lamps, inner.centre, inner.reach, walk.halvings);
-                            self.add_branch(walk, child, inner, lamps);
-                        }
-                        Some(None) => {}
-                    }
+                    let Branch { centre, half_size, content } = walk.mesh.tree[child];
+                    self.add_box(walk, [centre, half_size], content, child, sighting.planes, lamps);
                 }
             }
             Content::Leaf(cluster) => {
-                let w = sighting.centre[2] << walk.halvings;
+                let w = sighting.centre[2] << walk.frustum.placement.halvings;
                 let item = Item {
                     draw: self.draws.len() as u32,
                     cluster,
@@ -130,33 +159,12 @@ impl Frame {
         *slot
     }
 
-    fn add_joints(&mut self, mesh: &Mesh, joints: &[Affine]) -> Skinning {
+    /// Adds `count` joints: `joints`, and then ones that move nothing.
+    fn add_joints(&mut self, joints: &[Affine], count: usize) -> Skinning {
         let first = self.joints.len();
-        self.joints.extend(padded(joints).take(mesh.joint_bounds.len()).map(matrix));
+        self.joints.extend(joints.iter().chain(std::iter::repeat(&Affine::IDENTITY)).take(count).map(matrix));
         let factors = self.joints[first..].as_flattened().iter().flat_map(|row| &row[..3]);
         let bits = factors.fold(1, |all, factor| all | factor.unsigned_abs()).ilog2();
         Skinning { first_joint: first as u32, normal_shift: bits.saturating_sub(10) }
     }
-}
-
-/// `joints`, and then joints that move nothing.
-fn padded(joints: &[Affine]) -> impl Iterator<Item = &Affine> {
-    joints.iter().chain(std::iter::repeat(&Affine::IDENTITY))
-}
-
-/// A box around the posed mesh, or `None` if the pose takes it near the end of the number range.
-fn posed_bounds(mesh: &Mesh, joints: &[Affine]) -> Option<Aabb> {
-    const LIMIT: i64 = 16000 << 32;
-    let mut bounds = Aabb::EMPTY;
-    for (part, joint) in mesh.joint_bounds.iter().zip(padded(joints)).filter(|(part, _)| !part.is_empty()) {
-        let farthest = part.min.zip(part.max, |min, max| min.abs().max(max.abs()));
-        let fits = |i: usize| {
-            joint.linear.rows[i].map(Fixed::abs).dot_wide(farthest) < LIMIT - (joint.translation[i].wide().abs() << 16)
-        };
-        if !(0..3).all(fits) {
-            return None;
-        }
-        bounds = bounds.union(&part.transformed(joint));
-    }
-    Some(bounds.grown(Fixed::from_bits(16)))
 }
