@@ -61,7 +61,7 @@ def pay_the_tithes(wren):
 
 
 def fetch_the_tongue(wren):
-    """Waits unlit for the sexton to pass, and runs the long way back once he hunts."""
+    """Waits unlit for the sexton to pass, and follows his round back to the stair."""
     wren.press("flashlight")
     wren.walk((0, -6), (0, -10.5))
     wren.use(-0.45, -11.8)
@@ -73,7 +73,9 @@ def fetch_the_tongue(wren):
     wren.walk((0, -26.2))
     wren.use(0, -27.4)
     wren.talk()
-    wren.walk((0, -18), (-9, -18), (-9, -6), (0, -6), (0, 0), run=True)
+    wren.press("flashlight", 480)
+    wren.walk((0, -18), (9, -18), (9, -6), (0, -6), (0, 0), run=True)
+    wren.press("flashlight")
     wren.use(0, 1.2, 60)
     wren.expect("has(tongue) and exists(grate)")
     if "WHERE IS IT" in wren.heard:
