@@ -75,13 +75,15 @@ fn answer(request: &Request) {
     let drivers = Drivers::load(Some(request.backend), inlay.as_ref().map(Inlay::target));
     match &request.adapter {
         None => child::send(&drivers.adapters()),
-        Some(adapter) => child::send(&examine(&drivers, adapter, inlay.is_some()).unwrap_or_else(|error| {
-            let (DrawError::Device(detail) | DrawError::TooLarge(detail)) = error;
-            Verdict::Unavailable { detail }
-        })),
+        Some(adapter) => child::send(&examine(&drivers, adapter, inlay.is_some()).unwrap_or_else(unavailable)),
     }
     // The process ends here, and GL drivers do not like being unloaded.
     std::mem::forget((drivers, inlay));
+}
+
+/// The detail goes into a sentence, and wgpu's errors run over several lines.
+fn unavailable((DrawError::Device(detail) | DrawError::TooLarge(detail)): DrawError) -> Verdict {
+    Verdict::Unavailable { detail: detail.split_whitespace().collect::<Vec<_>>().join(" ") }
 }
 
 fn examine(drivers: &Drivers, adapter: &Adapter, presented: bool) -> Result<Verdict, DrawError> {
@@ -95,4 +97,15 @@ fn examine(drivers: &Drivers, adapter: &Adapter, presented: bool) -> Result<Verd
     presenter.show(&Frame::new(&scene.shot, &assets), &assets, [size.width(), size.height()])?;
     presenter.renderer.finish()?;
     Ok(Verdict::Passed { frame_ms: probed.frame_time.as_secs_f64() * 1000.0, presented })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_is_told_in_one_line() {
+        let verdict = unavailable(DrawError::Device("Error\n\nCaused by:\n  a shader\n".into()));
+        assert_eq!(verdict, Verdict::Unavailable { detail: "Error Caused by: a shader".into() });
+    }
 }

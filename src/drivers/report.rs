@@ -79,6 +79,9 @@ fn advice(finding: &Finding) -> Option<String> {
         Verdict::Passed { .. } if !finding.is_emulated() && finding.objection().is_some() => {
             format!("If {name} was busy or saving power, close other programs, plug in, and run this again.")
         }
+        Verdict::Unavailable { .. } if finding.adapter.is_some() && !finding.is_emulated() => {
+            format!("Close other programs that use {name} and run this again. If the error stays, update its driver.")
+        }
         Verdict::Passed { .. } | Verdict::Unavailable { .. } => return None,
     })
 }
@@ -114,5 +117,18 @@ impl fmt::Display for Report {
         let renderer = if self.adapter.is_some() { "the GPU" } else { "software" };
         write!(f, "\n`auto` takes {renderer}: {}.", self.reason)?;
         self.advice.iter().try_for_each(|advice| write!(f, "\n- {advice}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gpu_that_gives_an_error_gets_advice() {
+        let (backend, verdict) = (Backend::Dx12, Verdict::Unavailable { detail: String::new() });
+        let adapter = Adapter { name: "GTX".into(), backend, driver: String::new(), ids: [0; 2], emulated: false };
+        let report = Report::new(vec![Finding { backend, adapter: Some(adapter), verdict, failed_runs: 0 }], None);
+        assert!(report.advice[0].contains("GTX on Direct3D 12") && report.advice[0].contains("update its driver"));
     }
 }
