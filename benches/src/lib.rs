@@ -10,5 +10,5 @@ pub mod scenes;
 mod timing;
 
 pub use baseline::Baseline;
-pub use report::{BASELINE, Machine, Report, Run};
+pub use report::{BASELINE, Machine, Problem, Report, Run};
 pub use timing::{Plan, Timing, Workload, measure};

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use wobble_conformance::report::Kind;
 use wobble_conformance::report::page::Table;
+use wobble_conformance::report::{Entrant, Kind};
 use wobble_core::picture::Size;
 
 use crate::Timing;
@@ -21,8 +21,24 @@ pub struct Report {
     pub machine: Machine,
     /// The runs that ended.
     pub runs: Vec<Run>,
-    /// Renderers that crashed or hung, and how.
-    pub problems: Vec<String>,
+    /// Renderers that crashed or hung.
+    pub problems: Vec<Problem>,
+}
+
+/// A renderer that did not finish its runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    /// As [`Run::renderer`].
+    pub renderer: String,
+    /// Its adapter, how it ended, and why.
+    #[serde(flatten)]
+    pub entrant: Entrant,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}: {}: {}", self.renderer, self.entrant.label(), self.entrant.status, self.entrant.note)
+    }
 }
 
 /// A computer and the build of Wobble on it.
@@ -61,6 +77,9 @@ pub struct Run {
     pub kind: Kind,
     /// Frames drawn between waits.
     pub frames_per_wait: u64,
+    /// The window that each frame was also upscaled to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upscaled_to: Option<[u32; 2]>,
     /// The figures.
     #[serde(flatten)]
     pub timing: Timing,
@@ -75,12 +94,13 @@ impl Run {
         let emulated = if self.kind == Kind::Emulated { ", emulated" } else { "" };
         let backend =
             if self.kind == Kind::Software { String::new() } else { format!(" [{}{emulated}]", self.backend) };
-        format!("{} {}{backend}", self.renderer, self.adapter)
+        let window = self.upscaled_to.map_or(String::new(), |[width, height]| format!(", to {width}x{height}"));
+        format!("{} {}{backend}{window}", self.renderer, self.adapter)
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        (&self.scene, self.size, &self.backend, self.frames_per_wait)
-            == (&other.scene, other.size, &other.backend, other.frames_per_wait)
+        (&self.scene, self.size, &self.backend, self.frames_per_wait, self.upscaled_to)
+            == (&other.scene, other.size, &other.backend, other.frames_per_wait, other.upscaled_to)
     }
 }
 
@@ -165,7 +185,7 @@ impl Report {
                 notes.push(note);
             }
         }
-        notes.extend(self.problems.iter().cloned());
+        notes.extend(self.problems.iter().map(Problem::to_string));
         notes
     }
 }

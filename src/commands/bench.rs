@@ -6,16 +6,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use wobble::child::send;
 use wobble::gpu::GpuRenderer;
-use wobble::picture::{Renderer, Size};
+use wobble::picture::{Letterbox, Renderer, Size};
 use wobble::softraster::SoftRenderer;
-use wobble_benches::{BASELINE, Baseline, Plan, Report, Run, Timing, Workload, measure, scenes};
+use wobble_benches::{BASELINE, Baseline, Plan, Problem, Report, Run, Timing, Workload, measure, scenes};
 use wobble_conformance::report::Status;
 
 use super::footage::{DEMO, Footage};
 use super::isolate::{self, Adapter, Isolation};
-use super::options::Shared;
+use super::options::{RendererChoice, Shared};
 use super::saved::{self, ReportFolder};
 use super::{Outcome, machine};
 
@@ -44,8 +45,8 @@ pub struct Bench {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1000))]
     frames_per_wait: u64,
     /// Also time the software renderer's upscaling to a window of this size
-    #[arg(long, value_name = "WxH")]
-    upscale: Option<Size>,
+    #[arg(long, value_name = "WxH", value_parser = window)]
+    upscale: Option<[u32; 2]>,
     /// Also time the ordinary float pipeline on each adapter
     #[arg(long)]
     baseline: bool,
@@ -84,10 +85,15 @@ impl Bench {
         if self.list {
             let demo = (DEMO, "the bundled game, at moments from all along a playthrough");
             let all = scenes::ALL.iter().map(|scene| (scene.name, scene.about)).chain([demo]);
-            let lines: Vec<_> = all.map(|(name, about)| format!("{name:10} {about}")).collect();
-            super::print(lines.join("\n"))?;
+            super::print(if shared.json {
+                all.map(|(name, about)| json!({ "name": name, "about": about })).collect::<Value>().to_string()
+            } else {
+                all.map(|(name, about)| format!("{name:10} {about}")).collect::<Vec<_>>().join("\n")
+            })?;
             return Ok(Outcome::Success);
         }
+        let is_soft = shared.renderer == Some(RendererChoice::Soft);
+        ensure!(!(self.baseline && is_soft), "--baseline runs on adapters, and cannot go with --renderer soft");
         let earlier =
             self.compare.as_ref().map(|path| if path.is_dir() { path.join("bench.json") } else { path.clone() });
         let earlier: Option<Report> = earlier.map(|path| saved::read_result(&path, Report::VERSION)).transpose()?;
@@ -97,7 +103,8 @@ impl Bench {
         let folder = self.report.as_deref().map(ReportFolder::create).transpose()?;
 
         let mut report = self.time_all(shared, &scenes, loading)?;
-        ensure!(!report.runs.is_empty(), "no renderer could be timed. {}", report.problems.join(". "));
+        let problems: String = report.problems.iter().map(|problem| format!(". {problem}")).collect();
+        ensure!(!report.runs.is_empty(), "no renderer could be timed{problems}");
         if earlier.is_some_and(|earlier| report.compare_with(&earlier) == 0) {
             eprintln!("warning: the earlier result has none of these scenes, sizes and renderers");
         }
@@ -180,6 +187,7 @@ impl Bench {
                         driver: entrant.driver.clone(),
                         kind: entrant.kind,
                         frames_per_wait: self.frames_per_wait,
+                        upscaled_to: self.window(adapter.as_ref()),
                         timing,
                         saved_median_ms: None,
                     }),
@@ -192,10 +200,15 @@ impl Bench {
         }
         drop(progress);
         for (renderer, entrant, _) in renderers.iter().filter(|it| it.1.status != Status::Passed) {
-            let problem = format!("{renderer} {}: {}: {}", entrant.label(), entrant.status, entrant.note);
+            let problem = Problem { renderer: (*renderer).into(), entrant: entrant.clone() };
             if entrant.status.is_failure() { report.problems.push(problem) } else { eprintln!("warning: {problem}") }
         }
         Ok(report)
+    }
+
+    /// What a run on `adapter`, or in software, upscales to.
+    fn window(&self, adapter: Option<&Adapter>) -> Option<[u32; 2]> {
+        self.upscale.filter(|_| adapter.is_none())
     }
 
     /// Does one run, in a child.
@@ -222,7 +235,7 @@ impl Bench {
                 3
             }),
             frames_per_wait: self.frames_per_wait,
-            window: self.upscale.filter(|_| task.adapter.is_none()).map(|size| [size.width(), size.height()]),
+            window: self.window(task.adapter.as_ref()),
             exact: !task.baseline,
         };
         // Waking the parent takes a core from the renderer, so it is done seldom.
@@ -249,6 +262,13 @@ impl Task {
         renderer.prepare(workload.assets())?;
         Ok(Box::new(renderer))
     }
+}
+
+/// A window may be far larger than any picture.
+fn window(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Letterbox::MAX_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("give WIDTHxHEIGHT, each from 1 to {}", Letterbox::MAX_SIDE))
 }
 
 pub fn minutes(text: &str) -> Result<Duration, &'static str> {

@@ -79,6 +79,7 @@ impl Isolation {
     pub fn adapters(&self, shared: &Shared) -> Result<Vec<Adapter>> {
         let mut adapters = Vec::new();
         if shared.renderer == Some(RendererChoice::Soft) {
+            anyhow::ensure!(self.adapter.is_none(), "--adapter names a GPU, and cannot go with --renderer soft");
             return Ok(adapters);
         }
         let backends = wgpu::Instance::enabled_backend_features() & wgpu::Backends::from_env().unwrap_or_default();

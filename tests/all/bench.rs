@@ -28,6 +28,14 @@ fn a_file_is_timed_from_each_camera_and_compared_with_a_saved_result() {
     let page = fs::read_to_string(folder.path().join("out/bench.html")).unwrap();
     assert!(page.contains("<polyline") && page.contains("a&#38;b.obj"));
 
+    let upscaled = &json(&bench("--upscale=1920x1080"), 0)["runs"][0];
+    assert_eq!(upscaled["upscaled_to"].to_string(), "[1920,1080]");
+    for contradiction in ["--adapter=gl", "--baseline"] {
+        let refused = bench(contradiction);
+        assert!(String::from_utf8_lossy(&refused.stderr).contains("cannot go with --renderer soft"));
+    }
+    assert_eq!(json(&wobble(folder.path(), &[], &["bench", "--list", "--json"]), 0)[0]["name"], "room");
+
     write("cameras.json", "[\n{\"eye\": [0, 0], \"target\": [0, 0, 0]}]");
     let refused = bench("--threads=1");
     assert_eq!(refused.status.code(), Some(2));

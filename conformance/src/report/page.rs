@@ -38,9 +38,10 @@ pub struct Table {
 }
 
 impl Table {
-    /// A table from its header and rows.
+    /// A table from its header and rows. Control characters, which would break rows or steer a terminal, become spaces.
     pub fn new<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
-        Self { rows: [header.map(String::from)].into_iter().chain(rows).map(Vec::from).collect() }
+        let plain = |row: [String; N]| row.map(|cell| cell.replace(char::is_control, " ")).into();
+        Self { rows: [header.map(String::from)].into_iter().chain(rows).map(plain).collect() }
     }
 
     /// This table without the columns in which every row is empty.
@@ -100,5 +101,6 @@ mod tests {
         let table = Table::new(["name", "ms", "unused"], rows).without_empty_columns();
         assert_eq!(table.to_string(), "name     ms\n<b>     1.5\né     10.25");
         assert!(table.to_html().contains("<td>&#60;b&#62;</td><td class=\"number\">1.5</td>"));
+        assert_eq!(Table::new(["name"], [["a\nb\u{1b}[2J".to_owned()]]).to_string(), "name\na b [2J");
     }
 }

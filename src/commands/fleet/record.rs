@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use wobble::picture::Size;
-use wobble_benches::{Machine, Run};
+use wobble_benches::{Machine, Problem, Run};
 use wobble_conformance::report::{Entrant, Kind, Status};
 
 /// The scene that stands for a game.
@@ -80,7 +80,7 @@ impl Record {
         let adapter = |it: &Entrant| format!("{}, {}, {}: {}", it.label(), it.kind, it.driver, it.status);
         let mut notes = self.problems.clone();
         notes.extend(self.conform.iter().filter(|conform| !conform.passed).map(|conform| conform.verdict.clone()));
-        notes.extend(self.bench.iter().flat_map(|bench| bench.problems.clone()));
+        notes.extend(self.bench.iter().flat_map(|bench| &bench.problems).map(Problem::to_string));
         notes.extend(self.doctor.iter().map(|doctor| format!("auto takes {}: {}", doctor.renderer, doctor.reason)));
         Summary {
             name: self.name.clone(),
@@ -96,7 +96,7 @@ impl Record {
         }
     }
 
-    /// Of the renderers that drew nothing wrong, the one that holds 60 fps at the larger size, and a GPU if it is a tie.
+    /// Of the renderers that never failed, the one that holds 60 fps at the larger size, and a GPU if it is a tie.
     /// If none does, the fastest.
     fn recommended(&self) -> Option<&Entrant> {
         let conform = self.conform.as_ref()?;
@@ -109,16 +109,22 @@ impl Record {
         let is_cpu_right =
             conform.hashes.wrong.is_empty() && conform.software.iter().all(|it| it.status == Status::Passed);
         let exact = gpus.chain(conform.software.last().filter(|_| is_cpu_right));
-        exact.filter(|entrant| self.runs(entrant).all(|run| run.timing.wrong_frames == 0)).min_by_key(|entrant| {
+        exact.filter(|entrant| self.outlasted_the_bench(entrant)).min_by_key(|entrant| {
             let [high, low] = [Size::HIGH, Size::LOW].map(|size| self.holds_60_fps(entrant, size));
             let time = self.typical(entrant, Size::LOW).map_or(u64::MAX, |run| (run.timing.p99_ms * 1000.0) as u64);
             (!high, !low, if low { 0 } else { time })
         })
     }
 
+    fn outlasted_the_bench(&self, entrant: &Entrant) -> bool {
+        let mut failed = self.bench.iter().flat_map(|bench| &bench.problems).map(|problem| &problem.entrant);
+        !failed.any(|failed| is_same(entrant, &failed.backend, &failed.name))
+            && self.runs(entrant).all(|run| run.timing.wrong_frames == 0)
+    }
+
     fn runs<'a>(&'a self, entrant: &'a Entrant) -> impl Iterator<Item = &'a Run> {
         let runs = self.bench.iter().flat_map(|bench| &bench.runs);
-        runs.filter(|run| run.backend == entrant.backend && (run.kind == Kind::Software || run.adapter == entrant.name))
+        runs.filter(|run| is_same(entrant, &run.backend, &run.adapter))
     }
 
     fn typical<'a>(&'a self, entrant: &'a Entrant, size: Size) -> Option<&'a Run> {
@@ -128,6 +134,11 @@ impl Record {
     fn holds_60_fps(&self, entrant: &Entrant, size: Size) -> bool {
         self.typical(entrant, size).is_some_and(|run| run.timing.holds_60_fps)
     }
+}
+
+/// Whether the benchmark means `entrant`. Software's name holds its count of threads, which differs there.
+fn is_same(entrant: &Entrant, backend: &str, name: &str) -> bool {
+    entrant.backend == backend && (entrant.kind == Kind::Software || entrant.name == name)
 }
 
 impl Summary {
@@ -180,8 +191,8 @@ mod tests {
 
     use super::*;
 
-    /// The verdict and renderer for a machine whose GPU and CPU each have a status and a time at 320x240.
-    fn judge(gpu: (Status, f64), cpu: (Status, f64)) -> String {
+    /// A machine whose GPU and CPU each have a status and a time at 320x240.
+    fn machine(gpu: (Status, f64), cpu: (Status, f64)) -> Record {
         let mut runs = Vec::new();
         let [gpu, cpu] =
             [(Kind::Hardware, "gl", gpu), (Kind::Software, "software", cpu)].map(|(kind, backend, (status, ms))| {
@@ -198,13 +209,16 @@ mod tests {
                 }
                 vec![Entrant { backend: backend.into(), kind, status, ..Entrant::default() }]
             });
-        let record = Record {
+        Record {
             doctor: Some(Diagnosis { renderer: "gpu".into(), reason: String::new() }),
             conform: Some(Report::new(Hashes::default(), gpu, cpu, false)),
             bench: Some(wobble_benches::Report { runs, ..Default::default() }),
             ..Record::default()
-        };
-        let summary = record.summary(Path::new(""));
+        }
+    }
+
+    fn judge(gpu: (Status, f64), cpu: (Status, f64)) -> String {
+        let summary = machine(gpu, cpu).summary(Path::new(""));
         format!("{}: {}", summary.renderer, summary.verdict)
     }
 
@@ -217,5 +231,16 @@ mod tests {
         assert_eq!(judge((Passed, 40.0), (Passed, 30.0)), "soft: exact, under 60 fps");
         assert_eq!(judge((Hung, 1.0), (WrongPixels, 1.0)), "none: no renderer is exact");
         assert_eq!(Record::default().summary(Path::new("")).verdict, "incomplete");
+    }
+
+    #[test]
+    fn a_gpu_that_hangs_under_load_is_not_recommended() {
+        let mut record = machine((Status::Passed, 1.0), (Status::Passed, 9.0));
+        let entrant = Entrant { backend: "gl".into(), status: Status::Hung, ..Entrant::default() };
+        record.bench.as_mut().unwrap().problems.push(Problem { renderer: "gpu".into(), entrant });
+        let saved: Record = serde_json::from_str(&serde_json::to_string(&record).unwrap()).unwrap();
+        let summary = saved.summary(Path::new(""));
+        assert_eq!((&*summary.renderer, &*summary.verdict), ("soft", "60 fps at 320x240"));
+        assert!(summary.notes[0].contains("hung"));
     }
 }
