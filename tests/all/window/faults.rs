@@ -126,5 +126,5 @@ fn conform_and_bench_go_on_after_a_driver_that_crashes_or_hangs() {
     }
     let report = run("bench pyramid.obj --frames=1 --json", "crash");
     assert_eq!([0, 1].map(|index| report["runs"][index]["backend"].as_str()), [Some("software"), Some("gl")]);
-    assert!(report["problems"][0].as_str().unwrap().contains("crashed"));
+    assert_eq!(report["problems"][0]["status"], "crashed");
 }

@@ -46,14 +46,14 @@ fn command(machine: &Machine, words: &str) {
 fn replayed(machine: &Machine, game: Running) -> Value {
     game.ask_to_end();
     let played = machine.result(game);
-    assert_eq!(machine.run(&mut machine.wobble("play --headless --replay run.json", "none")), played);
+    assert_eq!(machine.run(&mut machine.wobble("play . --headless --replay run.json", "none")), played);
     played
 }
 
 fn check_play(renderer: &str) {
     let Some(machine) = with_a_game() else { return };
     let game =
-        machine.spawn(&mut machine.wobble(&format!("play --json --record run.json --renderer {renderer}"), "none"));
+        machine.spawn(&mut machine.wobble(&format!("play . --json --record run.json --renderer {renderer}"), "none"));
     let window = take_the_pointer(&machine);
     for gesture in ["keydown w sleep 0.3 keyup w", "mousemove_relative 60 0"] {
         let before = machine.picture();
@@ -92,9 +92,9 @@ fn a_game_is_played_and_recorded_on_the_gpu() {
 fn a_device_that_is_lost_in_play_gives_way_to_software_and_the_game_goes_on() {
     let Some(machine) = with_a_game() else { return };
     machine.trust_the_stand_in();
-    machine.run(&mut machine.wobble("play --headless --screenshot still.png", "none"));
+    machine.run(&mut machine.wobble("play . --headless --screenshot still.png", "none"));
     let still = image::open(machine.path("still.png")).unwrap().into_rgb8();
-    let game = machine.spawn(&mut machine.wobble("play --json --record run.json", "lose"));
+    let game = machine.spawn(&mut machine.wobble("play . --json --record run.json", "lose"));
     machine.window("Test");
     machine.xdotool("mousemove 200 150 key q");
     until("a notice shows over the same picture", || {
@@ -114,7 +114,7 @@ fn settings_and_saves_outlast_the_run() {
         let mut games = fs::read_dir(machine.path(".local/share/wobble")).into_iter().flatten().flatten();
         fs::read_to_string(games.next()?.path().join(name)).ok()
     };
-    let game = machine.spawn(&mut machine.wobble("play --json --renderer soft", "none"));
+    let game = machine.spawn(&mut machine.wobble("play . --json --renderer soft", "none"));
     machine.xdotool(&format!("windowfocus {}", machine.window("Test")));
     until("the title shows", || machine.picture().iter().any(|&channel| channel > 0));
     // Options, Controls, the first action, J; then back to New game.
@@ -127,7 +127,7 @@ fn settings_and_saves_outlast_the_run() {
     drop(game);
     until("the window has gone", || machine.picture().iter().all(|&channel| channel == 0));
 
-    let game = machine.spawn(&mut machine.wobble("play --json --renderer soft", "none"));
+    let game = machine.spawn(&mut machine.wobble("play . --json --renderer soft", "none"));
     until("the title shows", || machine.picture().iter().any(|&channel| channel > 0));
     machine.xdotool(&format!("windowfocus {} key Return", machine.window("Test")));
     take_the_pointer(&machine);
