@@ -35,6 +35,7 @@ mod pixel;
 mod rays;
 mod renderer;
 mod setup;
+mod share;
 mod target;
 mod vertex;
 mod visibility;

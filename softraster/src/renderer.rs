@@ -1,23 +1,21 @@
-//! Shares the bands of a frame among threads.
+//! The renderer: its buffers and its threads.
 
 use std::num::NonZero;
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use wobble_core::asset::Assets;
 use wobble_core::picture::{DrawError, Frame, Image, Letterbox, Renderer, Size};
 
 use crate::SimdLevel;
 use crate::band::Painter;
+use crate::share::Work;
 use crate::target::{Band, Target};
 use crate::visibility::{Extent, Survey};
 
 /// A band's colours and depths should stay in the second-level cache.
 const MOST_BLOCKS_IN_A_BAND: usize = 4800;
-/// Bands differ in cost, so each thread gets several; but a cluster is placed anew in each band that it touches.
+/// Estimates of cost are rough, so each thread gets several; but a cluster is placed anew in each band that it touches.
 const BANDS_FOR_EACH_THREAD: usize = 2;
-/// In triangles and blocks, each worth about 20 ns. With less work, waking other threads costs more than it saves.
-const LEAST_WORK_TO_SHARE: usize = 6000;
 
 /// How the software renderer uses the CPU. No choice changes a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,28 +64,17 @@ impl Renderer for SoftRenderer {
         simd.run(Survey { frame, extents });
 
         let (stride, rows) = (target.stride(), target.rows());
-        let blocks: usize = extents.iter().map(Extent::blocks).sum();
-        let work = frame.triangle_count() + blocks.min(2 * stride * rows) + stride * rows / 8;
-        let pool = pool.as_ref().filter(|_| work >= LEAST_WORK_TO_SHARE);
-        let shared = pool.map_or(1, |pool| pool.current_num_threads() * BANDS_FOR_EACH_THREAD);
-        let band_rows = rows.div_ceil(shared.max((stride * rows).div_ceil(MOST_BLOCKS_IN_A_BAND)));
-        let paint = |(index, (colours, depths)): (usize, (&mut [_], &mut [_]))| {
-            let first = index * band_rows;
-            let band =
-                Band { rows: [first as i32, (first + colours.len() / stride) as i32 - 1], colours, depths, stride };
-            simd.run(&mut Painter::new(frame, assets, extents, band));
-        };
-        let (colours, depths, blocks) = (&mut target.colours, &mut target.depths, band_rows * stride);
-        match pool {
-            Some(pool) => pool.install(|| {
-                colours
-                    .par_chunks_mut(blocks)
-                    .zip(depths.par_chunks_mut(blocks))
-                    .enumerate()
-                    .with_max_len(1)
-                    .for_each(paint)
-            }),
-            None => colours.chunks_mut(blocks).zip(depths.chunks_mut(blocks)).enumerate().for_each(paint),
+        let work = Work::of(frame, extents, stride, rows);
+        let whole =
+            Band { colours: &mut target.colours, depths: &mut target.depths, stride, rows: [0, rows as i32 - 1] };
+        let for_cache = (stride * rows).div_ceil(MOST_BLOCKS_IN_A_BAND);
+        let paint = |band: Band| simd.run(&mut Painter::new(frame, assets, extents, band));
+        match pool.as_ref().filter(|_| work.is_worth_sharing()) {
+            Some(pool) => {
+                let bands = for_cache.max(pool.current_num_threads() * BANDS_FOR_EACH_THREAD);
+                pool.install(|| work.paint(whole, bands, true, &paint));
+            }
+            None => work.paint(whole, for_cache, false, &paint),
         }
         Ok(())
     }

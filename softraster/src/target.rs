@@ -33,6 +33,18 @@ pub struct Band<'a> {
     pub rows: [i32; 2],
 }
 
+impl Band<'_> {
+    /// Its first `rows` rows, and the rest.
+    pub fn split(self, rows: usize) -> (Self, Self) {
+        let (stride, [first, last], cut) = (self.stride, self.rows, self.rows[0] + rows as i32);
+        let (colours, depths) = (self.colours.split_at_mut(rows * stride), self.depths.split_at_mut(rows * stride));
+        (
+            Self { colours: colours.0, depths: depths.0, stride, rows: [first, cut - 1] },
+            Self { colours: colours.1, depths: depths.1, stride, rows: [cut, last] },
+        )
+    }
+}
+
 impl Target {
     pub fn new(size: Size) -> Self {
         let mut target = Self::default();

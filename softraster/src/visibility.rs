@@ -20,9 +20,9 @@ const SIGNS: [[f32; 8]; 3] = [
 #[derive(Clone, Copy)]
 pub struct Extent {
     /// The first and last column of blocks.
-    columns: [i32; 2],
+    pub columns: [i32; 2],
     /// The first and last row of blocks.
-    rows: [i32; 2],
+    pub rows: [i32; 2],
     /// No pixel of it has a greater depth.
     depth: i32,
 }
@@ -72,11 +72,6 @@ impl Extent {
         let corner: Words<S> = f32x8::splat(simd, draw.near as f32 * 16_777_300.0 / nearest + 1.0).to_int();
         extent.depth = deepest(corner)[0].clamp(floor, ceiling);
         extent
-    }
-
-    /// How many blocks it spans.
-    pub fn blocks(&self) -> usize {
-        [self.columns, self.rows].iter().map(|[first, last]| (last + 1 - first).max(0) as usize).product()
     }
 
     /// Whether the item may change a pixel of `band`.
