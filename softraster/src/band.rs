@@ -91,7 +91,10 @@ impl<'a> Painter<'a> {
             return;
         }
         let per_pixel = style.shading == Shading::PerPixel;
-        apart!(simd, light::shade(simd, &mut self.corners, frame, draw, vertices, item.lamps, per_pixel));
+        // Lamps cost far more than finding the blocks that need them.
+        let used = if item.lamps == 0 { u8::MAX } else { used_blocks(&fates, triangles) };
+        let blocks = vertices.iter().enumerate().take(8).filter(|(index, _)| used >> index & 1 != 0);
+        apart!(simd, light::shade(simd, &mut self.corners, frame, draw, blocks, item.lamps, per_pixel));
 
         let diffuse = style.maps[0].and_then(|id| self.assets.textures.get(id)).map(|texture| &**texture);
         let brush = Brush { style, diffuse };
@@ -190,6 +193,19 @@ impl<'a> Painter<'a> {
         });
         queue.clear();
     }
+}
+
+/// A bit for each block of vertices that a triangle which is drawn or clipped has a corner in.
+#[inline(always)]
+fn used_blocks(fates: &[Fates], triangles: &[TriangleBlock]) -> u8 {
+    let mut used = 0_u32;
+    for (fates, block) in fates.iter().zip(triangles) {
+        for (lane, [a, b, c, _]) in block.iter().enumerate() {
+            let kept = u32::from((fates.drawn | fates.clipped) >> lane & 1);
+            used |= kept << (a / 8) | kept << (b / 8) | kept << (c / 8);
+        }
+    }
+    used as u8
 }
 
 /// The value in `column` at one corner of each triangle.

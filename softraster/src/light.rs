@@ -8,19 +8,19 @@ use crate::arithmetic::{Vector, dot, log2, quotient, reciprocal, unit};
 use crate::lanes::{Words, apart, byte, float, load, words};
 use crate::vertex::{Corners, Shares, to_view, unpack_direction};
 
-/// Fills in the UVs, colours and fog of `blocks`, which [`Corners::place`] has placed.
+/// Fills in the UVs, colours and fog of the numbered `blocks`, which [`Corners::place`] has placed.
 #[inline(always)]
-pub fn shade<S: Simd>(
+pub fn shade<'a, S: Simd>(
     simd: S,
     corners: &mut Corners,
     frame: &Frame,
     draw: &Draw,
-    blocks: &[VertexBlock],
+    blocks: impl Iterator<Item = (usize, &'a VertexBlock)>,
     lamps: u32,
     per_pixel: bool,
 ) {
     let unchanged = draw.colour_mode == ColourMode::Baked && draw.ambient == [0; 3] && draw.tint == Shade::NEUTRAL;
-    for (index, block) in blocks.iter().enumerate().take(8) {
+    for (index, block) in blocks {
         (corners.uv[0].0[index], corners.uv[1].0[index]) = (block.uv[0], block.uv[1]);
         let stage = Stage { simd, frame, draw, block, lamps };
         if per_pixel {

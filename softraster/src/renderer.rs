@@ -14,8 +14,6 @@ use crate::visibility::{Extent, Survey};
 
 /// A band's colours and depths should stay in the second-level cache.
 const MOST_BLOCKS_IN_A_BAND: usize = 4800;
-/// Estimates of cost are rough, so each thread gets several; but a cluster is placed anew in each band that it touches.
-const BANDS_FOR_EACH_THREAD: usize = 2;
 
 /// How the software renderer uses the CPU. No choice changes a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,7 +69,8 @@ impl Renderer for SoftRenderer {
         let paint = |band: Band| simd.run(&mut Painter::new(frame, assets, extents, band));
         match pool.as_ref().filter(|_| work.is_worth_sharing()) {
             Some(pool) => {
-                let bands = for_cache.max(pool.current_num_threads() * BANDS_FOR_EACH_THREAD);
+                // A cluster is placed and lit anew in each band that it touches, so there are as few as keep all busy.
+                let bands = for_cache.next_multiple_of(pool.current_num_threads());
                 pool.install(|| work.paint(whole, bands, true, &paint));
             }
             None => work.paint(whole, for_cache, false, &paint),

@@ -1,6 +1,7 @@
 //! How entities look and sound. `docs/games.md` is the reference for authors.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -215,10 +216,10 @@ settings! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hidden(pub bool);
 
-/// `stats`: an entity's own keys, which rules know as `entity.key`.
+/// `stats`: an entity's own keys, which rules know as `entity.key`. A prefab's instances share them until one changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Stats(pub BTreeMap<String, Value>);
+pub struct Stats(pub Arc<BTreeMap<String, Value>>);
 
 /// `spent`: the keys of the entity's `once` rules that have run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -157,6 +157,7 @@ impl Index {
 impl World {
     pub(super) fn populate(&mut self, plan: &Plan) {
         let mut entities = Vec::with_capacity(plan.entries().len());
+        self.index.ids.reserve(plan.entries().len());
         for (entry, order) in plan.entries().iter().zip(0..) {
             let Entry { id, name, tag, parent, transform: home, prefab } = entry.clone();
             let parent = parent.map(|parent| entities[parent]);
