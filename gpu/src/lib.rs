@@ -16,4 +16,5 @@ mod sheets;
 pub use device::{Gpu, adapters, instance, is_emulated};
 pub use pipelines::shader_source;
 pub use renderer::GpuRenderer;
+pub use sheets::{descriptor as texture_descriptor, read as read_texture};
 pub use wgpu;

@@ -4,24 +4,28 @@ use wobble_core::picture::DrawError;
 
 use crate::Gpu;
 
-/// A texture that shaders read and that has `usage` besides.
-pub fn sheet(
-    gpu: &Gpu,
+/// Describes a 2D texture with one level and one sample.
+pub fn descriptor(
     [width, height]: [u32; 2],
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
-) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        usage,
         view_formats: &[],
         texture_binding_view_dimension: None,
-    };
+    }
+}
+
+/// A texture that shaders read and that has `usage` besides.
+pub fn sheet(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureView {
+    let descriptor = descriptor(size, format, usage | wgpu::TextureUsages::TEXTURE_BINDING);
     gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }
 

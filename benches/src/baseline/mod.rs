@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use wobble_core::asset::{Assets, MeshId, Texture};
 use wobble_core::picture::{DrawError, Frame, Image, Letterbox, Renderer, Size};
-use wobble_gpu::Gpu;
+use wobble_gpu::{Gpu, read_texture, texture_descriptor};
 
 use data::{DrawUniform, FrameUniform, Vertex};
 use store::{Store, Variant};
@@ -199,26 +199,8 @@ impl Renderer for Baseline {
     }
 
     fn image(&mut self) -> Result<Image, DrawError> {
-        let (texture, width) = (self.targets[0].texture(), self.size.width() as usize);
-        let row = (self.size.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = buffer(
-            &self.gpu,
-            (row * self.size.height()).into(),
-            wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-        );
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
-        self.gpu.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        self.gpu.wait()?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| DrawError::Device(error.to_string()))?;
-        let rgba = bytes.chunks(row as usize).flat_map(|row| &row.as_chunks().0[..width]);
-        Ok(Image { size: self.size, pixels: rgba.map(|&[r, g, b, _]| Texture::texel([r, g, b, 0])).collect() })
+        let pixels = read_texture(&self.gpu, &self.targets[0], |[r, g, b, _]| Texture::texel([r, g, b, 0]))?;
+        Ok(Image { size: self.size, pixels })
     }
 
     fn depths(&mut self) -> Result<Vec<u32>, DrawError> {
@@ -237,7 +219,7 @@ fn buffer(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
 fn targets(gpu: &Gpu, size: Size) -> [wgpu::TextureView; 2] {
     [(store::COLOUR, wgpu::TextureUsages::COPY_SRC), (store::DEPTH, wgpu::TextureUsages::empty())].map(
         |(format, usage)| {
-            let descriptor = store::texture_descriptor(
+            let descriptor = texture_descriptor(
                 [size.width(), size.height()],
                 format,
                 usage | wgpu::TextureUsages::RENDER_ATTACHMENT,

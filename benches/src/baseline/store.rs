@@ -8,7 +8,7 @@ use wobble_conformance::kit::textures;
 use wobble_core::asset::{Mesh, Texture, Wrap};
 use wobble_core::picture::Blend;
 use wobble_core::picture::frame::Layer;
-use wobble_gpu::Gpu;
+use wobble_gpu::{Gpu, texture_descriptor};
 
 use super::data::{self, Vertex};
 
@@ -156,24 +156,6 @@ impl Store {
             multiview_mask: None,
             cache: None,
         })
-    }
-}
-
-pub fn texture_descriptor(
-    [width, height]: [u32; 2],
-    format: wgpu::TextureFormat,
-    usage: wgpu::TextureUsages,
-) -> wgpu::TextureDescriptor<'static> {
-    wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
     }
 }
 
