@@ -1,16 +1,15 @@
-//! The built-in scenes. Each is seen from the same 64 cameras on every machine.
+//! The built-in scenes. Each is seen from the same cameras on every machine.
 
 use wobble_conformance::Scene;
 use wobble_conformance::kit::shapes::{self, mapped, mottled, painted};
 use wobble_conformance::kit::{channels, fixed, grey, lamp, placed, sun, textures, uniform, vec3};
-use wobble_core::asset::{Assets, Define, MapSlot, Material, Rgb, Shade};
+use wobble_core::asset::{Assets, Define, Geometry, MapSlot, Material, Rgb, Shade, Texture};
 use wobble_core::math::{Angle, Fixed, Rng, Vec3};
 use wobble_core::names;
 use wobble_core::picture::{Camera, Fog, Lighting, Overlay, Rect, Shot, Sprite};
 
 use crate::Workload;
 
-const VIEWS: u64 = 64;
 /// Metres along a side of the level.
 const LEVEL_SIDE: i32 = 48;
 
@@ -24,6 +23,8 @@ pub struct BuiltIn {
     furnish: fn(&mut Scene, &mut Rng),
     /// The camera at an angle along its loop.
     camera: fn(Angle) -> Camera,
+    /// How many places on that loop it is seen from.
+    views: u64,
 }
 
 /// How many of [`ALL`], from the first, a default benchmark runs.
@@ -36,38 +37,70 @@ pub const ALL: &[BuiltIn] = &[
         about: "a furnished room with two lights",
         furnish: room,
         camera: |at| circling(at, 3.0, 1.6),
+        views: 64,
     },
     BuiltIn {
         name: "level",
-        about: "a pillared hall in fog, with 8 lights, 10 skinned figures, sprites and a panel",
+        about: "a pillared level in fog, with 8 lights, 10 skinned figures, sprites and a panel",
         furnish: |s, rng| level(s, rng, 1),
         camera: walking,
+        views: 64,
     },
     BuiltIn {
         name: "crowd",
         about: "5,000 instances of a lit box",
         furnish: crowd,
         camera: |at| circling(at, 60.0, 35.0),
+        views: 64,
     },
     BuiltIn {
         name: "overdraw",
         about: "12 screens of holed walls and 4 of blended ones",
         furnish: overdraw,
         camera: swaying,
+        views: 64,
     },
-    BuiltIn { name: "sprites", about: "10,000 small sprites", furnish: sprites, camera: |at| circling(at, 34.0, 14.0) },
-    BuiltIn { name: "orm", about: "a full screen with diffuse, normal and ORM maps", furnish: orm, camera: swaying },
+    BuiltIn {
+        name: "sprites",
+        about: "10,000 small sprites",
+        furnish: sprites,
+        camera: |at| circling(at, 34.0, 14.0),
+        views: 64,
+    },
+    BuiltIn {
+        name: "orm",
+        about: "a full screen with diffuse, normal and ORM maps",
+        furnish: orm,
+        camera: swaying,
+        views: 64,
+    },
     BuiltIn {
         name: "figures",
         about: "40 skinned figures under 8 lights",
         furnish: |s, rng| inhabit(s, rng, 40, 5.0),
         camera: |at| circling(at, 9.0, 3.0),
+        views: 64,
     },
     BuiltIn {
         name: "level-x10",
         about: "the level's views, in a world ten times as large",
         furnish: |s, rng| level(s, rng, 10),
         camera: walking,
+        views: 64,
+    },
+    BuiltIn {
+        name: "hall",
+        about: "100 pillars in 4,800 triangles, with one holed texture and vertex colours",
+        furnish: |s, rng| hall(s, rng, 2),
+        camera: in_an_aisle,
+        views: 100,
+    },
+    BuiltIn {
+        name: "hall-fine",
+        about: "the same hall in 76,800 triangles",
+        furnish: |s, rng| hall(s, rng, 8),
+        camera: in_an_aisle,
+        views: 100,
     },
 ];
 
@@ -82,7 +115,7 @@ impl BuiltIn {
     pub fn build(&self) -> Built {
         let mut scene = Scene::default();
         (self.furnish)(&mut scene, &mut Rng::new(1));
-        Built { assets: scene.assets(), shot: scene.shot, camera: self.camera }
+        Built { assets: scene.assets(), shot: scene.shot, camera: self.camera, views: self.views }
     }
 }
 
@@ -91,11 +124,12 @@ pub struct Built {
     shot: Shot,
     assets: Assets,
     camera: fn(Angle) -> Camera,
+    views: u64,
 }
 
 impl Workload for Built {
     fn length(&self) -> u64 {
-        VIEWS
+        self.views
     }
 
     fn show(&mut self, index: u64, shot: &mut Shot) {
@@ -131,6 +165,13 @@ fn swaying(at: Angle) -> Camera {
     Camera::turned(Vec3::new(at.sin() / 8, at.cos() / 8, Fixed::ZERO), Angle::degrees(3).scaled(at.cos()), Angle::ZERO)
 }
 
+/// Anywhere in one of the middle aisles of [`hall`], facing any way. The angle is only a seed.
+fn in_an_aisle(at: Angle) -> Camera {
+    let rng = &mut Rng::new(at.0.into());
+    let eye = vec3((4 * rng.int(-3..=2) - 1).into(), uniform(rng, 0.3, 2.3), uniform(rng, -12.0, 12.0));
+    Camera::turned(eye, Angle(rng.bits()), Angle::degrees(rng.int(-20..=20)))
+}
+
 fn room(s: &mut Scene, rng: &mut Rng) {
     let [wall, wood] = [[210, 200, 180], [190, 130, 80]].map(|colour| s.textured(textures::bricks(colour, rng)));
     s.add(mottled(mapped(shapes::room(Vec3::int(-5, 0, -5), Vec3::int(5, 4, 5), 10), 0.0, 5.0), rng), &wall);
@@ -147,8 +188,8 @@ fn room(s: &mut Scene, rng: &mut Rng) {
         .extend([lamp(Vec3::int(2, 3, 2), [200, 150, 80], 7.0), lamp(Vec3::int(-3, 2, -2), [60, 90, 200], 6.0)]);
 }
 
-/// `halls` halls in a row, the first around the origin and the others past the fog.
-fn level(s: &mut Scene, rng: &mut Rng, halls: i32) {
+/// `copies` of the level in a row, the first around the origin and the others past the fog.
+fn level(s: &mut Scene, rng: &mut Rng, copies: i32) {
     s.shot.fog = Some(Fog { start: Fixed::int(8), end: Fixed::int(32) });
     inhabit(s, rng, 10, 14.0);
     let (sheet, rect) = (Some(s.texture(textures::letter())), Rect::new(0, 0, 16, 16));
@@ -161,7 +202,7 @@ fn level(s: &mut Scene, rng: &mut Rng, halls: i32) {
     let colours = [[200, 190, 170], [170, 120, 90], [130, 150, 170], [150, 170, 120]];
     let stones = colours.map(|colour| s.textured(textures::bricks(colour, rng)));
     let half = LEVEL_SIDE / 2;
-    for middle in (0..halls).map(|hall| Vec3::int(0, 0, 2 * LEVEL_SIDE * hall)) {
+    for middle in (0..copies).map(|copy| Vec3::int(0, 0, 2 * LEVEL_SIDE * copy)) {
         let walls = shapes::room(middle + Vec3::int(-half, 0, -half), middle + Vec3::int(half, 6, half), LEVEL_SIDE);
         s.add(mottled(mapped(walls, 0.0, half.into()), rng), &stones[0]);
         for (kind, stone) in stones.iter().enumerate().skip(1) {
@@ -193,6 +234,39 @@ fn inhabit(s: &mut Scene, rng: &mut Rng, count: u32, reach: f64) {
     s.shot.instances.remove(0);
 }
 
+/// Ten by ten bays, each with a floor, a ceiling and the four sides of a pillar: 600 patches of `cuts` by `cuts` quads.
+/// It is one unlit mesh, which any pipeline can draw in one call.
+fn hall(s: &mut Scene, rng: &mut Rng, cuts: i32) {
+    const BAY: i32 = 4;
+    let squares: [[u8; 3]; 64] = std::array::from_fn(|_| channels(rng, 80, 255));
+    let stone = s.textured(Texture::from_fn(64, 64, |x, y| {
+        let square = [x, y].map(|at| at as usize / 8);
+        let [r, g, b] = squares[8 * square[1] + square[0]];
+        [r, g, b, if square == [3, 2] { 0 } else { 255 }]
+    }));
+    // Speckles have their own numbers, so that the pillars are the same however finely they are cut.
+    let speckles = &mut Rng::new(2);
+    let mut patches = Vec::new();
+    for bay in 0..100 {
+        let corner = Vec3::int(BAY * (bay % 10 - 5), 0, BAY * (bay / 10 - 5));
+        let (east, south) = (Vec3::int(BAY, 0, 0), Vec3::int(0, 0, BAY));
+        let mut faces = vec![[corner, east, south], [corner + Vec3::int(0, 5, 0), south, east]];
+        let (width, rise) = (fixed(uniform(rng, 0.6, 2.2)), vec3(0.0, uniform(rng, 1.0, 5.0), 0.0));
+        let mut top_left = corner + rise;
+        for right in [Vec3::Z, Vec3::X, -Vec3::Z, -Vec3::X].map(|way| way * width) {
+            faces.push([top_left, right, -rise]);
+            top_left += right;
+        }
+        for [top_left, right, down] in faces {
+            let ground = channels(rng, 51, 96);
+            patches.push(shapes::edited(shapes::grid(top_left, right, down, cuts), |vertex| {
+                vertex.shade = Shade(ground.map(|channel| channel + speckles.int(0..=32) as u8));
+            }));
+        }
+    }
+    s.add(shapes::joined(patches), &stone);
+}
+
 fn crowd(s: &mut Scene, rng: &mut Rng) {
     s.shot.lights.push(sun(vec3(0.5, -1.0, -0.3), [200, 190, 170]));
     let (cloth, ground) = (s.textured(textures::letter()), s.textured(textures::bricks([120, 150, 100], rng)));
@@ -208,9 +282,8 @@ fn crowd(s: &mut Scene, rng: &mut Rng) {
 
 fn overdraw(s: &mut Scene, rng: &mut Rng) {
     // Mostly holes, so that near walls hide little of the far ones.
-    let holed = wobble_core::asset::Texture::from_fn(64, 64, |_, _| {
-        (rng.bits() >> 8 | if rng.one_in(8) { 255 << 24 } else { 0 }).to_le_bytes()
-    });
+    let holed =
+        Texture::from_fn(64, 64, |_, _| (rng.bits() >> 8 | if rng.one_in(8) { 255 << 24 } else { 0 }).to_le_bytes());
     let (holed, glow) = (s.textured(holed), s.textured(textures::ramp()).with(Define::Additive));
     for layer in 0..16 {
         let wall = wall(1.0 + f64::from(layer) / 4.0, 4);
@@ -242,7 +315,27 @@ fn orm(s: &mut Scene, rng: &mut Rng) {
 }
 
 /// A wall `depth` metres ahead that fills the picture.
-fn wall(depth: f64, cuts: i32) -> wobble_core::asset::Geometry {
+fn wall(depth: f64, cuts: i32) -> Geometry {
     let (half, side) = (1.3 * depth, fixed(2.6 * depth));
     mapped(shapes::grid(vec3(-half, half, -depth), Vec3::X * side, -Vec3::Y * side, cuts), 0.0, 3.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_halls_are_one_place_in_as_many_triangles_as_they_say() {
+        let [coarse, fine] = ["hall", "hall-fine"].map(|name| {
+            let mut scene = Scene::default();
+            (find(name).unwrap().furnish)(&mut scene, &mut Rng::new(1));
+            scene
+        });
+        assert_eq!((coarse.triangle_count(), fine.triangle_count()), (4_800, 76_800));
+        let corners = |scene: &Scene| -> Vec<Vec3> {
+            let vertices = &scene.meshes[0].vertices;
+            vertices.chunks(vertices.len() / 600).map(|patch| patch[0].position).collect()
+        };
+        assert_eq!(corners(&coarse), corners(&fine));
+    }
 }
