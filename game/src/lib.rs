@@ -1,4 +1,6 @@
 //! A running Wobble game: tick loop, story, panels, mixer, saves and replays.
+//!
+//! It knows no renderers, windows or sound devices: input goes in, and shots and samples come out.
 
 pub mod menus;
 

@@ -16,6 +16,14 @@ pub struct Mention {
     pub line: u32,
 }
 
+impl Topic {
+    /// Whether it is a kind of file.
+    pub fn is_file(self) -> bool {
+        use Topic::*;
+        matches!(self, Model | Level | Sheet | Material | Sky | Sound | Music | Scene)
+    }
+}
+
 macro_rules! names {
     ($($(#[$doc:meta])* $name:ident = $topic:ident,)*) => {
         /// What kind of thing a [`Mention`] names.

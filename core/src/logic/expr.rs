@@ -35,7 +35,7 @@ pub trait Scope {
     /// The value of a key, or of a path such as `door.door.open`.
     fn read(&mut self, path: &str) -> Result<Value, String>;
 
-    /// The result of one of the [`FUNCTIONS`].
+    /// The result of one of the [`FUNCTIONS`] that is more than arithmetic.
     fn function(&mut self, name: &str, arguments: &[Value]) -> Result<Value, String>;
 }
 
@@ -92,6 +92,17 @@ impl Expr {
     }
 }
 
+/// The result of one of the [`FUNCTIONS`].
+pub(crate) fn call_function(name: &str, arguments: &[Value], scope: &mut dyn Scope) -> Result<Value, String> {
+    match (name, arguments) {
+        ("min", [a, b]) => Ok(if a.number_bits()? <= b.number_bits()? { a } else { b }.clone()),
+        ("max", [a, b]) => Ok(if a.number_bits()? >= b.number_bits()? { a } else { b }.clone()),
+        ("abs", [a]) => Ok(Value::from_bits(a.number_bits()?.abs().into())),
+        ("floor", [a]) => Ok(Value::from_bits((a.number_bits()? & !0xffff).into())),
+        _ => scope.function(name, arguments),
+    }
+}
+
 /// Notes the key, or the entity, that `path` starts with.
 pub(super) fn note_path(path: &str, key: Topic, line: u32, mentions: &mut Vec<Mention>) {
     let (topic, name) = split_path(path).map_or((key, path), |(entity, _)| (Topic::Entity, entity));
@@ -117,13 +128,7 @@ impl Node {
             Self::Binary(operator, sides) => sides[0].evaluate(scope)?.apply(*operator, &sides[1].evaluate(scope)?),
             Self::Call(function, arguments) => {
                 let arguments: Vec<_> = arguments.iter().map(|node| node.evaluate(scope)).collect::<Result<_, _>>()?;
-                match (FUNCTIONS[*function].0, &arguments[..]) {
-                    ("min", [a, b]) => Ok(if a.number_bits()? <= b.number_bits()? { a } else { b }.clone()),
-                    ("max", [a, b]) => Ok(if a.number_bits()? >= b.number_bits()? { a } else { b }.clone()),
-                    ("abs", [a]) => Ok(Value::from_bits(a.number_bits()?.abs().into())),
-                    ("floor", [a]) => Ok(Value::from_bits((a.number_bits()? & !0xffff).into())),
-                    (name, _) => scope.function(name, &arguments),
-                }
+                call_function(FUNCTIONS[*function].0, &arguments, scope)
             }
         }
     }

@@ -10,8 +10,8 @@ mod script;
 mod store;
 mod value;
 
-pub(crate) use expr::split_path;
 pub use expr::{Expr, FUNCTIONS, Scope};
+pub(crate) use expr::{call_function, split_path};
 pub use rule::{Action, Cause, Rule, Signal};
 pub use script::{Argument, Step, Wait, parse_script};
 pub use store::{Inventory, Store};

@@ -112,7 +112,9 @@ impl Value {
             Add if self.bits().is_none() || other.bits().is_none() => {
                 let text = format!("{self}{other}");
                 let fits = text.len() <= Self::MAX_TEXT;
-                return fits.then_some(Self::Text(text)).ok_or(format!("text is limited to {} bytes", Self::MAX_TEXT));
+                return fits
+                    .then_some(Self::Text(text))
+                    .ok_or_else(|| format!("text is limited to {} bytes", Self::MAX_TEXT));
             }
             _ => {}
         }

@@ -19,6 +19,9 @@ impl Quat {
 
     /// A counter-clockwise turn about `axis`, which has length 1.
     pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
+        if angle == Angle::ZERO {
+            return Self::IDENTITY;
+        }
         let half = Angle((angle.signed() / 2) as u32);
         Self { vector: axis * half.sin(), scalar: half.cos() }
     }
@@ -58,6 +61,9 @@ impl Quat {
 
     /// The rotation as a matrix. Quarter turns about an axis come out exact, so tiles that were turned still meet.
     pub fn to_matrix(self) -> Mat3 {
+        if self == Self::IDENTITY {
+            return Mat3::IDENTITY;
+        }
         let [x, y, z, w] =
             [self.vector.x, self.vector.y, self.vector.z, self.scalar].map(|c| c.wide().clamp(-2 << 16, 2 << 16));
         let square = x * x + y * y + z * z + w * w;

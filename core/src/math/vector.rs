@@ -63,6 +63,12 @@ impl Vec3 {
         [self.x.wide(), self.y.wide(), self.z.wide()]
     }
 
+    /// The horizontal part.
+    #[inline]
+    pub const fn flat(self) -> Self {
+        Self::new(self.x, Fixed::ZERO, self.z)
+    }
+
     /// Applies `f` to each component.
     #[inline]
     pub fn map(self, mut f: impl FnMut(Fixed) -> Fixed) -> Self {

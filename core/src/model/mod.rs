@@ -53,6 +53,15 @@ impl Model {
         pose.nodes
     }
 
+    /// Each part with the map from its space to the model's, at rest; or only those of one node, in its own space.
+    pub fn parts_at_rest(&self, node: Option<usize>) -> impl Iterator<Item = (&Part, Affine)> {
+        let nodes: Vec<_> = match node {
+            Some(node) => self.nodes.get(node).map(|node| (node, Affine::IDENTITY)).into_iter().collect(),
+            None => self.nodes.iter().zip(self.rest_transforms()).collect(),
+        };
+        nodes.into_iter().flat_map(|(node, map)| node.parts.iter().map(move |part| (part, map)))
+    }
+
     /// A box around everything that is drawn, at rest.
     pub fn bounds(&self) -> Aabb {
         self.bounds_at(&self.rest_transforms())

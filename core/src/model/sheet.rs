@@ -38,12 +38,6 @@ pub struct SheetClip {
 }
 
 impl Sheet {
-    /// The index of the frame with this name, with or without an extension such as `.png`.
-    pub fn frame_named(&self, name: &str) -> Option<usize> {
-        let stem_is_name = |frame: &SheetFrame| frame.name.rsplit_once('.').is_some_and(|(stem, _)| stem == name);
-        self.frames.iter().position(|frame| frame.name == name).or_else(|| self.frames.iter().position(stem_is_name))
-    }
-
     /// The index of a clip, as [`find_clip`] finds it.
     pub fn clip_named(&self, name: &str) -> Option<usize> {
         find_clip(self.clips.iter().map(|clip| clip.name.as_str()), name).ok()
@@ -87,9 +81,6 @@ mod tests {
         let sheet = Sheet { frames, clips, pixels_per_unit: None };
         let shown = |clip| (0..11).map(|tick| &sheet.frame_at(clip, tick).unwrap().name[..1]).collect::<String>();
         assert_eq!([shown(0), shown(1)], ["bbbaaaaaabb", "bbbaaaaaaaa"]);
-        assert_eq!(
-            (sheet.frame_named("b"), sheet.clip_named("walk"), sheet.frame_at(2, u64::MAX)),
-            (Some(1), Some(0), None)
-        );
+        assert_eq!((sheet.clip_named("walk"), sheet.frame_at(2, u64::MAX)), (Some(0), None));
     }
 }

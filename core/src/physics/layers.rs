@@ -1,10 +1,11 @@
 use std::ops::BitOr;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A set of the kinds of thing that collide. Files hold it as a list of names, such as `["level", "body"]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "Vec<String>")]
 pub struct Layers(pub(super) u16);
 
 const NAMES: [&str; 13] = ["level", "clip", "body", "character", "player", "a", "b", "c", "d", "e", "f", "g", "h"];
@@ -58,8 +59,13 @@ impl TryFrom<Vec<String>> for Layers {
     }
 }
 
-impl From<Layers> for Vec<String> {
-    fn from(layers: Layers) -> Self {
-        (0..).zip(NAMES).filter(|(bit, _)| layers.0 >> bit & 1 != 0).map(|(_, name)| name.into()).collect()
+/// With no list of strings in between, since the state hash does this for every collider in every tick.
+impl Serialize for Layers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(self.0.count_ones() as usize))?;
+        for (_, name) in (0..).zip(NAMES).filter(|(bit, _)| self.0 >> bit & 1 != 0) {
+            list.serialize_element(name)?;
+        }
+        list.end()
     }
 }

@@ -33,15 +33,10 @@ impl CollisionMesh {
 
     /// The `wanted` parts of a model at rest, or of one node in its own space. Skinned parts are left out.
     pub fn of_model(model: &Model, node: Option<usize>, wanted: impl Fn(&Part) -> bool) -> Self {
-        let nodes: Vec<_> = match node {
-            Some(node) => model.nodes.get(node).map(|node| (node, Affine::IDENTITY)).into_iter().collect(),
-            None => model.nodes.iter().zip(model.rest_transforms()).collect(),
-        };
         let mut triangles = Vec::new();
-        for (node, map) in nodes {
-            let lists =
-                node.parts.iter().filter(|part| wanted(part)).map(|part| &model.geometry[part.geometry as usize]);
-            for geometry in lists.filter(|geometry| !geometry.skinned) {
+        for (part, map) in model.parts_at_rest(node).filter(|(part, _)| wanted(part)) {
+            let geometry = &model.geometry[part.geometry as usize];
+            if !geometry.skinned {
                 let corners = geometry.triangles.iter().map(|&triangle| geometry.corners(triangle));
                 triangles.extend(corners.map(|corners| corners.map(|corner| map * corner)));
             }

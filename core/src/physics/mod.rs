@@ -21,6 +21,7 @@ mod solver;
 mod space;
 mod triangle;
 mod wide;
+mod yaw;
 
 pub use body::Body;
 pub use character::{Character, Intent, Stride};
@@ -28,9 +29,10 @@ pub use layers::Layers;
 pub use mesh::{CollisionMesh, PlacedMesh};
 pub use path::{Navigator, Path};
 pub use shape::Shape;
-pub use slide::{Footing, ahead, heading, yaw_of};
+pub use slide::Footing;
 pub use space::{Filter, Hit, Owner, Solid, Space};
+pub use yaw::{ahead, heading, yaw_of};
 
-const TICKS_PER_SECOND: i64 = 60;
+const TICKS_PER_SECOND: i64 = crate::world::TICKS_PER_SECOND as i64;
 /// The fastest that anything goes: 128 m/s.
 const TOP_SPEED: i64 = 128 << 16;

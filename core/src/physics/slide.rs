@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::nearby::{Nearby, Obstacle, SKIN, SLOP, TOUCH, Touch};
 use super::shape::{Gap, Hull};
 use super::wide::{WHOLE, Wide};
-use super::{Owner, Space};
-use crate::math::{Affine, Angle, Fixed, Mat3, Vec3};
+use super::{Owner, Space, yaw_of};
+use crate::math::{Affine, Angle};
 
 /// The most surfaces that one move follows.
 const BUMPS: usize = 5;
@@ -107,20 +107,4 @@ pub(super) fn carried(then: &Affine, now: &Affine, point: Wide) -> Option<(Wide,
         turn = yaw_of(&(now.linear * back));
     }
     (delta.longest() <= LONGEST_CARRY).then_some((delta, turn))
-}
-
-/// The turn to the left, from -Z, that gives the horizontal part of `direction`.
-pub fn heading(direction: Vec3) -> Angle {
-    Angle::atan2(-direction.x, -direction.z)
-}
-
-/// The horizontal direction, at length 1, of something turned left from -Z by `yaw`.
-pub fn ahead(yaw: Angle) -> Vec3 {
-    Vec3::new(-yaw.sin(), Fixed::ZERO, -yaw.cos())
-}
-
-/// How far a rotation turns about the vertical. For one that looks straight down, up on the screen counts as ahead.
-pub fn yaw_of(rotation: &Mat3) -> Angle {
-    let right = rotation.column(0);
-    Angle::atan2(-right.z, right.x)
 }

@@ -18,6 +18,8 @@ pub type Owner = u64;
 
 /// Long casts go in legs of this length, so each looks at few triangles and the first hit ends the search.
 const LEG: i64 = 2 << 16;
+/// How far a mesh is looked for in the old list when those before it have gone. Beyond that it counts as new.
+const LOOK_AHEAD: usize = 8;
 
 /// A character, a body or a fixed round thing, where it is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,15 +149,16 @@ impl Space {
     /// Says which meshes there are and where. Those that are as they were cost a comparison each.
     /// Until the next call, those that it moves strike the characters and bodies on their way.
     pub fn set_meshes<'a>(&mut self, all: impl IntoIterator<Item = (Owner, &'a Arc<CollisionMesh>, Affine, Layers)>) {
-        let (mut count, mut changed, mut moved) = (0, false, false);
-        let mut blows = Vec::new();
+        let (mut count, mut moved, mut blows) = (0, false, Vec::new());
+        // The old meshes from the first difference on. Those before it stay where they are.
+        let mut rest = None;
         for (owner, mesh, transform, layers) in all {
-            let same = self.meshes[count..].iter().take(8).position(|old| old.is(owner, mesh, layers));
-            match same {
-                Some(gone) => drop(self.meshes.drain(count..count + gone)),
-                None => self.meshes.insert(count, PlacedMesh::new(owner, mesh.clone(), transform, layers)),
+            let is_same = |old: &PlacedMesh| old.is(owner, mesh, layers);
+            if rest.is_some() || !self.meshes.get(count).is_some_and(is_same) {
+                let rest = rest.get_or_insert_with(|| self.meshes.split_off(count).into_iter());
+                let old = rest.as_slice().iter().take(LOOK_AHEAD).position(is_same).and_then(|gone| rest.nth(gone));
+                self.meshes.push(old.unwrap_or_else(|| PlacedMesh::new(owner, mesh.clone(), transform, layers)));
             }
-            changed |= same != Some(0);
             if self.meshes[count].transform != transform {
                 blows.extend(Blow::by_placing(&mut self.meshes[count], transform));
                 self.restless.push(count as u32);
@@ -165,7 +168,7 @@ impl Space {
         }
         self.forget_moves();
         self.blows.add(blows);
-        if changed || count < self.meshes.len() {
+        if rest.is_some() || count < self.meshes.len() {
             self.meshes.truncate(count);
             self.tree = Bvh::new(self.meshes.iter().map(|mesh| mesh.bounds), 2);
             self.by_owner.clear();

@@ -8,8 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::dispatch::Sequence;
-use super::registry::hash_with;
+use super::waiting::Sequence;
 use super::{Id, Identity, World};
 use crate::data::{Data, Kind};
 use crate::logic::Signal;
@@ -83,21 +82,23 @@ impl World {
     pub fn changes(&self) -> Result<Changes, String> {
         let mut changes = Changes {
             removed: self.removed.clone(),
-            waiting: self.logic.waiting.clone(),
-            signals: self.logic.signals.clone(),
+            waiting: self.waiting.iter().cloned().collect(),
+            signals: self.signals.clone(),
             camera: Some(self.camera),
             focus: self.focus,
             ..Changes::default()
         };
         for (entity, identity) in self.ecs.query::<(hecs::Entity, &Identity)>().iter() {
             let Ok(entity) = self.ecs.entity(entity) else { continue };
-            let home = Data::exact(&identity.home).ok();
-            for (name, kind) in &self.library.registry.components {
-                let baseline = identity.prefab.baseline.iter().find(|(own, _)| own == name).map(|(_, data)| data);
+            let has_moved = entity.get::<&Transform>().is_none_or(|now| *now != identity.home);
+            for (&name, kind) in
+                self.library.registry.components.iter().filter(|(name, _)| has_moved || **name != "transform")
+            {
+                let home = (name == "transform").then(|| Data::exact(&identity.home).ok()).flatten();
+                let baseline = || identity.prefab.baseline.iter().find(|(own, _)| *own == name).map(|(_, data)| data);
                 let now = (kind.exact)(entity).transpose().map_err(|error| error.within(name).message)?;
-                if let Some(change) = Change::between(if *name == "transform" { home.as_ref() } else { baseline }, now)
-                {
-                    changes.entities.entry(identity.id).or_default().insert((*name).to_owned(), change);
+                if let Some(change) = Change::between(home.as_ref().or_else(baseline), now) {
+                    changes.entities.entry(identity.id).or_default().insert(name.to_owned(), change);
                 }
             }
             if let Some(prefab) = identity.spawned_as.clone() {
@@ -127,8 +128,8 @@ impl World {
                 }
             }
         }
-        changes.waiting.iter().for_each(|sequence| self.logic.hold(sequence.clone()));
-        self.logic.signals.extend_from_slice(&changes.signals);
+        changes.waiting.iter().for_each(|sequence| self.waiting.hold(sequence.clone()));
+        self.signals.extend_from_slice(&changes.signals);
         self.camera = changes.camera.unwrap_or(self.camera);
         self.focus = changes.focus.or(self.focus);
     }
@@ -145,14 +146,5 @@ impl World {
             }
         };
         (kind.put)(&mut self.ecs, entity, data.as_ref()).map_err(|error| error.message)
-    }
-
-    /// A hash of the state, every registered component and the scripts that wait, the same on every machine.
-    pub fn hash(&self) -> u64 {
-        let columns = self.library.registry.components.iter().map(|(name, kind)| (name, (kind.hash)(&self.ecs)));
-        // Leaving out what no entity has lets a release add components without changing old hashes.
-        let columns: Vec<_> = columns.filter(|(_, hash)| *hash != 0).collect();
-        let logic = (&self.logic.waiting, &self.logic.signals);
-        hash_with(&mut Vec::new(), &(columns, &self.state, logic, self.camera, self.focus))
     }
 }

@@ -9,7 +9,7 @@ use super::{Registry, Stage, TICKS_PER_SECOND, World};
 use crate::asset::Rgb;
 use crate::data::{LevelFile, MaterialFile, ModelFile, MusicFile, SheetFile, SkyFile, SoundFile};
 use crate::input::Button;
-use crate::logic::{Signal, Value};
+use crate::logic::{Inventory, Signal, Value};
 use crate::math::{Angle, Fixed, Vec3};
 use crate::picture::{Blend, Fog};
 
@@ -176,6 +176,13 @@ settings! {
     }
 }
 
+impl Lamp {
+    /// Whether the player has the item that it needs, if any.
+    pub fn is_supplied(&self, inventory: &Inventory) -> bool {
+        self.needs.as_ref().is_none_or(|item| inventory.count(item) > 0)
+    }
+}
+
 settings! {
     /// `sound`: a sound that comes from the entity.
     pub struct Emitter {
@@ -235,7 +242,7 @@ pub(super) fn register(registry: &mut Registry) {
 fn switch_flashlights(world: &mut World) {
     if world.pressed.has(Button::Flashlight) {
         for lamp in world.ecs.query_mut::<&mut Lamp>().into_iter().filter(|lamp| lamp.flashlight) {
-            lamp.on ^= lamp.needs.as_ref().is_none_or(|item| world.state.inventory.count(item) > 0);
+            lamp.on ^= lamp.is_supplied(&world.state.inventory);
         }
     }
 }
@@ -248,7 +255,7 @@ fn animate(world: &mut World) {
         }
         visual.fading.iter_mut().for_each(|fading| fading.left = fading.left.saturating_sub(1));
         visual.fading.take_if(|fading| fading.left == 0);
-        let clips = world.models.get(&*visual.file).map_or(&[][..], |shape| &shape.model.clips);
+        let clips = world.models.get(&*visual.file).map_or(&[][..], |measured| &measured.model.clips);
         let Some(clip) = clips.iter().find(|clip| clip.name == visual.clip) else { continue };
         let (time, end) = (visual.time + visual.speed / TICKS_PER_SECOND, clip.duration.max(Fixed::EPSILON));
         if !visual.looping && visual.time < end && time >= end {

@@ -1,4 +1,4 @@
-//! Running rules.
+//! Answering signals with rules.
 //!
 //! In each tick the scripts that were waiting go on first, oldest first. Then signals are answered in the order that they
 //! were raised: by the engine's own reactions, the scripts that wait for them, the rules of the entity that they
@@ -8,91 +8,24 @@
 use std::sync::Arc;
 
 use hecs::Entity;
-use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
-use super::scope::View;
-use super::{Id, Identity, Problem, Scene, Spent, World, ticks};
-use crate::data::{Data, Kind, Mismatch};
-use crate::logic::{Action, Cause, Expr, Rule, Signal, Step, Wait};
+use super::waiting::Sequence;
+use super::{Id, Identity, Problem, Spent, World};
+use crate::data::Mismatch;
+use crate::logic::{Cause, Expr, Rule, Signal};
 
 /// The longest chain of signals, each raised in answer to the one before, in one tick.
 const MAX_CHAIN: u32 = 1000;
 /// The most signals that rules may raise in one tick.
 const MAX_RAISED: usize = 100_000;
-/// The most scripts that may wait at once.
-const MAX_WAITING: usize = 100_000;
 /// The most problems that are kept until someone takes them.
 const MAX_PROBLEMS: usize = 100;
-
-#[derive(Default)]
-pub(super) struct Dispatcher {
-    pub signals: Vec<Signal>,
-    pub waiting: Vec<Sequence>,
-    /// The signals that a script has ever waited for. No other needs a search of those that wait.
-    awaited: FxHashSet<String>,
-}
-
-impl Dispatcher {
-    /// Adds a script to those that wait.
-    pub fn hold(&mut self, sequence: Sequence) {
-        if let [Step::Wait { until: Wait::Signal(name, _), .. }, ..] = &sequence.steps[..] {
-            self.awaited.insert(name.clone());
-        }
-        self.waiting.push(sequence);
-    }
-}
-
-/// The rest of a script. While it is stored, its first step is the wait.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Sequence {
-    steps: Vec<Step>,
-    cause: Cause,
-    /// Whether it goes along to the next scene instead of pausing with this one.
-    pub travels: bool,
-    #[serde(skip)]
-    file: Arc<str>,
-}
-
-enum Flow {
-    Done,
-    Stopped,
-    Waiting(Vec<Step>),
-}
-
-impl Identity {
-    /// Whether it stands for the scene or the game, whose rules hear what happens to any entity.
-    pub(super) fn hears_all(&self) -> bool {
-        self.name == Scene::SETTINGS || self.name == "game"
-    }
-}
 
 impl World {
     /// Raises a signal. Rules answer it in their next turn, whatever the letter case of its name.
     pub fn signal(&mut self, mut signal: Signal) {
         signal.name.make_ascii_lowercase();
-        self.logic.signals.push(signal);
-    }
-
-    /// Carries out an action, or puts it into the outbox.
-    pub fn act(&mut self, action: Action) -> Result<(), String> {
-        let library = self.library.clone();
-        match &library.registry.action_type(&action.name)?.handler {
-            Some(handler) => handler(self, &action).map_err(|message| format!("{}: {message}", action.name)),
-            None => {
-                library
-                    .registry
-                    .check_action(&action.name, &action.arguments, &mut Vec::new())
-                    .map_err(|e| e.message)?;
-                self.outbox.push(action);
-                Ok(())
-            }
-        }
-    }
-
-    /// Starts a script that belongs to no rule, as the console does.
-    pub fn run_script(&mut self, steps: &[Step], cause: Cause) {
-        self.start(steps, Sequence { cause, ..Sequence::default() });
+        self.signals.push(signal);
     }
 
     /// Notes something that went wrong, unless it is noted already.
@@ -106,9 +39,9 @@ impl World {
     /// Answers every signal that waits, and those that this raises. An endless chain is cut and reported.
     pub fn dispatch(&mut self) {
         // For each signal, the one that it answers and the length of the chain behind it.
-        let mut causes: Vec<(usize, u32)> = vec![(0, 0); self.logic.signals.len()];
+        let mut causes: Vec<(usize, u32)> = vec![(0, 0); self.signals.len()];
         let (limit, mut next, mut cut) = (causes.len() + MAX_RAISED, 0, false);
-        while let Some(signal) = self.logic.signals.get(next).cloned() {
+        while let Some(signal) = self.signals.get(next).cloned() {
             let depth = causes[next].1;
             // Only what rules raised is dropped: a mistake in one place must not lose the player's `use` in another.
             if depth > 0 && (cut || depth > MAX_CHAIN || causes.len() > limit) {
@@ -117,16 +50,16 @@ impl World {
                 }
             } else {
                 self.answer(&signal);
-                causes.resize(self.logic.signals.len(), (next, depth + 1));
+                causes.resize(self.signals.len(), (next, depth + 1));
             }
             next += 1;
         }
-        self.logic.signals.clear();
+        self.signals.clear();
     }
 
     fn report_chain(&mut self, causes: &[(usize, u32)], last: usize) {
         let chain = std::iter::successors(Some(last), |&at| Some(causes[at].0).filter(|_| causes[at].1 > 0));
-        let mut chain: Vec<_> = chain.map(|at| &self.logic.signals[at]).collect();
+        let mut chain: Vec<_> = chain.map(|at| &self.signals[at]).collect();
         chain.reverse();
         let label = |signal: &&Signal| {
             let target = signal.target.and_then(|id| self.get::<Identity>(self.entity(id)?)).map(|to| to.label());
@@ -147,16 +80,11 @@ impl World {
         for (_, reaction) in library.registry.reactions.iter().filter(|(name, _)| *name == signal.name) {
             reaction(self, signal);
         }
-        let hears = |world: &mut World, sequence: &mut Sequence| match &sequence.steps[..] {
-            [Step::Wait { until: Wait::Signal(name, subject), .. }, ..] => {
-                let own = subject == "self" && signal.target == sequence.cause.this;
-                *name == signal.name && (subject.is_empty() || own || world.is_about(signal, subject))
-            }
-            _ => false,
-        };
-        if self.logic.awaited.contains(&*signal.name) {
-            self.resume(hears);
-        }
+        let target =
+            signal.target.and_then(|id| self.entity(id)).and_then(|entity| self.ecs.get::<&Identity>(entity).ok());
+        let ready = self.waiting.take_hearing(signal, target.as_deref());
+        drop(target);
+        self.resume(ready);
         for (entity, prefab, index) in self.rules_for(signal) {
             self.fire(entity, &prefab.rules[index], signal);
         }
@@ -214,96 +142,5 @@ impl World {
             self.report(&file.unwrap_or_default(), 0, message);
             false
         })
-    }
-
-    pub(super) fn resume_scripts(&mut self) {
-        self.resume(|world, sequence| match sequence.steps.first_mut() {
-            Some(Step::Wait { until: Wait::Ticks(left), .. }) => {
-                *left = left.saturating_sub(1);
-                *left == 0
-            }
-            Some(Step::Wait { until: Wait::Condition(condition), line }) => {
-                match world.evaluate(condition, sequence.cause) {
-                    Ok(value) => value.is_true(),
-                    Err(message) => {
-                        world.report(&sequence.file, *line, message);
-                        true
-                    }
-                }
-            }
-            Some(Step::Wait { until: Wait::Signal(..), .. }) => false,
-            _ => true,
-        });
-    }
-
-    fn resume(&mut self, mut is_ready: impl FnMut(&mut World, &mut Sequence) -> bool) {
-        let mut waiting = std::mem::take(&mut self.logic.waiting);
-        let ready: Vec<_> = waiting.extract_if(.., |sequence| is_ready(self, sequence)).collect();
-        self.logic.waiting = waiting;
-        for mut sequence in ready {
-            let steps = std::mem::take(&mut sequence.steps);
-            self.start(steps.get(1..).unwrap_or_default(), sequence);
-        }
-    }
-
-    fn start(&mut self, steps: &[Step], mut sequence: Sequence) {
-        match self.run(steps, &mut sequence) {
-            Flow::Waiting(steps) if self.logic.waiting.len() >= MAX_WAITING => {
-                self.report(&sequence.file, steps[0].line(), format!("more than {MAX_WAITING} scripts are waiting"));
-            }
-            Flow::Waiting(steps) => self.logic.hold(Sequence { steps, ..sequence }),
-            Flow::Done | Flow::Stopped => {}
-        }
-    }
-
-    /// A step that fails is reported and passed over, so that a script which locked the input still unlocks it.
-    fn run(&mut self, steps: &[Step], sequence: &mut Sequence) -> Flow {
-        for (index, step) in steps.iter().enumerate() {
-            match self.run_step(step, sequence) {
-                Ok(Flow::Done) => {}
-                Ok(Flow::Stopped) => return Flow::Stopped,
-                Ok(Flow::Waiting(rest)) => return Flow::Waiting([&rest, &steps[index + 1..]].concat()),
-                Err(message) => self.report(&sequence.file, step.line(), message),
-            }
-        }
-        Flow::Done
-    }
-
-    fn run_step(&mut self, step: &Step, sequence: &mut Sequence) -> Result<Flow, String> {
-        let cause = sequence.cause;
-        match step {
-            Step::Stop => return Ok(Flow::Stopped),
-            Step::Act { name, arguments, line } => {
-                let mut view = View(self, cause);
-                let fields = arguments.iter().map(|(key, value)| Ok((key.clone(), value.evaluate(&mut view)?)));
-                let arguments = Data::at(*line, Kind::Table(fields.collect::<Result<_, String>>()?));
-                sequence.travels |= name == "change_scene";
-                self.act(Action { name: name.clone(), arguments, cause, file: sequence.file.clone() })?;
-            }
-            Step::Set { path, operator, value, .. } => {
-                let mut value = self.evaluate(value, cause)?;
-                if let Some(operator) = operator {
-                    value = self.read(path, cause)?.apply(*operator, &value)?;
-                }
-                self.write(path, value, cause)?;
-            }
-            Step::If { branches, otherwise, .. } => {
-                for (condition, steps) in branches {
-                    if self.evaluate(condition, cause)?.is_true() {
-                        return Ok(self.run(steps, sequence));
-                    }
-                }
-                return Ok(self.run(otherwise, sequence));
-            }
-            Step::Wait { until, line } => {
-                let until = match until {
-                    Wait::Seconds(seconds) => Wait::Ticks(ticks(self.evaluate(seconds, cause)?.number()?)),
-                    Wait::Condition(condition) if self.evaluate(condition, cause)?.is_true() => return Ok(Flow::Done),
-                    _ => until.clone(),
-                };
-                return Ok(Flow::Waiting(vec![Step::Wait { until, line: *line }]));
-            }
-        }
-        Ok(Flow::Done)
     }
 }

@@ -9,16 +9,22 @@ mod components;
 mod dispatch;
 mod entities;
 mod fields;
+mod hash;
+mod identity;
+mod index;
 mod interact;
 mod motion;
 mod physics;
+mod placement;
 mod plan;
 mod prefab;
 mod registry;
 pub mod requests;
 mod scene;
 mod scope;
+mod scripts;
 mod state;
+mod waiting;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -27,13 +33,14 @@ pub use hecs::{self, Entity};
 
 pub use changes::Changes;
 pub use components::*;
-pub use entities::{Id, Identity, Shape};
+pub use identity::{Id, Identity};
 pub use interact::{Door, Item, Talk, Usable};
 pub use motion::{Mover, Spin, Timer};
 pub use physics::{Actor, Bearing, CameraMode, CameraZone, Collider, Controls, Mood, Player, Rig, Trigger};
+pub use placement::MeasuredModel;
 pub use plan::{Draft, Entry, Plan};
 pub use prefab::{Library, Prefab, Problem};
-pub use registry::{Component, LineOfSight, Registry, Stage};
+pub use registry::{Component, Registry, Stage};
 pub use scene::{Place, Scene, SceneEntity};
 pub use state::{Caption, Fade, State};
 
@@ -66,14 +73,16 @@ pub struct World {
     /// The view, which systems of [`Stage::Camera`] set.
     pub camera: Camera,
     /// The loaded models, by the names that components call them.
-    pub models: BTreeMap<String, Arc<Shape>>,
+    pub models: BTreeMap<String, Arc<MeasuredModel>>,
     /// Actions that wait for a subsystem outside the core, oldest first.
     pub outbox: Vec<Action>,
     /// What went wrong while rules ran, until someone takes it.
     pub problems: Vec<Problem>,
     library: Arc<Library>,
-    index: entities::Index,
-    logic: dispatch::Dispatcher,
+    index: index::Index,
+    /// The signals that rules have yet to answer, oldest first.
+    signals: Vec<Signal>,
+    waiting: waiting::Waiting,
     /// The plan's entities that were despawned.
     removed: BTreeSet<Id>,
     focus: Option<Id>,
@@ -93,8 +102,9 @@ impl World {
             outbox: Vec::new(),
             problems: Vec::new(),
             library,
-            index: entities::Index::default(),
-            logic: dispatch::Dispatcher::default(),
+            index: index::Index::default(),
+            signals: Vec::new(),
+            waiting: waiting::Waiting::default(),
             removed: BTreeSet::new(),
             focus: None,
             physics: physics::Physics::default(),

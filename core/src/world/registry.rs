@@ -7,10 +7,10 @@ use hecs::{Entity, EntityBuilderClone, EntityRef};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Identity, World};
+use super::{World, hash};
 use crate::data::{Data, Kind, Mention, Mismatch};
 use crate::logic::{Action, Cause, Signal};
-use crate::math::{Transform, Vec3};
+use crate::math::Transform;
 use crate::names;
 
 /// What a registered component must be. Keep settings and running state in the one type, with `#[serde(default)]`.
@@ -33,9 +33,6 @@ pub enum Stage {
     Camera,
 }
 
-/// Whether nothing solid lies between two points, the two entities apart.
-pub type LineOfSight = fn(&mut World, [Vec3; 2], [Entity; 2]) -> bool;
-
 type System = Arc<dyn Fn(&mut World) + Send + Sync>;
 type Reaction = Arc<dyn Fn(&mut World, &Signal) + Send + Sync>;
 type Handler = Arc<dyn Fn(&mut World, &Action) -> Result<(), String> + Send + Sync>;
@@ -50,8 +47,6 @@ pub struct Registry {
     pub(super) reactions: Vec<(&'static str, Reaction)>,
     systems: Vec<(Stage, System)>,
     signals: Vec<&'static str>,
-    /// How to tell that the player can see what they would use. Physics sets it.
-    pub line_of_sight: Option<LineOfSight>,
 }
 
 /// All that the world does with a component whose type it does not know.
@@ -64,7 +59,7 @@ pub(super) struct ComponentType {
     /// Puts the exact form on an entity, or with none takes the component off.
     pub put: fn(&mut hecs::World, Entity, Option<&Data>) -> Outcome<()>,
     /// A hash of every one in the world, whatever their order.
-    pub hash: fn(&hecs::World) -> u64,
+    pub hash: fn(&hecs::World, &mut hash::Bytes) -> u64,
 }
 
 #[derive(Clone)]
@@ -83,7 +78,6 @@ impl Registry {
             reactions: Vec::new(),
             systems: Vec::new(),
             signals: vec!["new_game", "start", "arrive", "changed", "pressed"],
-            line_of_sight: None,
         };
         registry.component::<Transform>("transform");
         super::components::register(&mut registry);
@@ -114,11 +108,7 @@ impl Registry {
                 };
                 Ok(())
             },
-            hash: |ecs| {
-                let (mut query, mut bytes) = (ecs.query::<(&Identity, &T)>(), Vec::new());
-                let hashes = query.iter().map(|(identity, value)| mix(identity.id.0, pack(&mut bytes, value)));
-                hashes.fold(0, u64::wrapping_add)
-            },
+            hash: hash::column::<T>,
         };
         self.components.insert(name, kind);
         self
@@ -211,30 +201,4 @@ impl Default for Registry {
 
 fn check<T: DeserializeOwned>(arguments: &Data, mentions: &mut Vec<Mention>) -> Outcome<()> {
     arguments.read_noting::<T>(mentions).map(drop)
-}
-
-/// A hash of every bit of `value`, the same on every machine. `bytes` is scratch space.
-pub(super) fn hash_with<T: Serialize>(bytes: &mut Vec<u8>, value: &T) -> u64 {
-    u64::from_le_bytes(blake3::hash(pack(bytes, value)).as_bytes().as_chunks().0[0])
-}
-
-/// A hash that is cheap enough for every component in every recorded tick. It finds accidents, not forgeries.
-fn mix(seed: u64, bytes: &[u8]) -> u64 {
-    let step = |hash: u64, word: u64| {
-        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
-    };
-    let (words, rest) = bytes.as_chunks();
-    let hash = words.iter().copied().map(u64::from_le_bytes).fold(step(seed, bytes.len() as u64), step);
-    step(step(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))), 0)
-}
-
-fn pack<'a, T: Serialize>(bytes: &'a mut Vec<u8>, value: &T) -> &'a [u8] {
-    bytes.clear();
-    // Postcard refuses a map of unknown length, which is what `#[serde(flatten)]` writes.
-    let packed = postcard::to_io(value, &mut *bytes).is_ok();
-    if !packed {
-        bytes.extend(Data::exact(value).unwrap_or_default().to_string().bytes());
-    }
-    bytes
 }

@@ -2,7 +2,7 @@
 
 use super::{Stats, World};
 use crate::data::{Data, Kind};
-use crate::logic::{Action, Cause, Expr, FUNCTIONS, Scope, Signal, Value, split_path};
+use crate::logic::{Action, Cause, Expr, FUNCTIONS, Scope, Signal, Value, call_function, split_path};
 use crate::math::Fixed;
 use crate::names;
 
@@ -62,7 +62,7 @@ impl World {
             ("get", [path]) => return self.read(&path.to_string(), cause),
             ("set", [path, value]) => self.write(&path.to_string(), value.clone(), cause)?,
             _ if FUNCTIONS.iter().any(|function| function.0 == name) => {
-                return View(self, cause).function(name, values);
+                return call_function(name, values, &mut View(self, cause));
             }
             _ => {
                 let fields = values.iter().enumerate().map(|(place, value)| (place.to_string(), value.to_data()));
@@ -86,7 +86,9 @@ impl Scope for View<'_> {
         Ok(match (name, arguments) {
             ("has", [item]) => Value::Bool(world.state.inventory.count(&item.to_string()) > 0),
             ("count", [item]) => Value::Int(world.state.inventory.count(&item.to_string()).min(i32::MAX as u32) as i32),
-            ("exists", [name]) => Value::Bool(all(name).is_ok_and(|entities| !entities.is_empty())),
+            ("exists", [name]) => {
+                Value::Bool(world.meant(&name.to_string(), *cause).is_some_and(|mut all| all.next().is_some()))
+            }
             ("visible", [name]) => Value::Bool(all(name)?.into_iter().any(|entity| !world.is_hidden(entity))),
             ("distance", [a, b]) => Value::Number((place(a)? - place(b)?).length()),
             ("same", [a, b]) => {

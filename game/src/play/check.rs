@@ -71,9 +71,13 @@ impl Known {
         self.0.entry(topic).or_default().extend(names.into_iter().map(Into::into));
     }
 
+    fn has(&self, topic: Topic, name: &str) -> bool {
+        self.0.get(&topic).is_some_and(|known| known.contains(name))
+    }
+
     fn complaint(&self, topic: Topic, kind: &str, name: &str) -> Option<String> {
         let known = || self.0.get(&topic).into_iter().flatten().map(String::as_str);
-        (!self.0.get(&topic).is_some_and(|known| known.contains(name))).then(|| names::unknown(kind, name, known()))
+        (!self.has(topic, name)).then(|| names::unknown(kind, name, known()))
     }
 }
 
@@ -95,8 +99,7 @@ fn survey(
         let Some(path) = findings.scenes.get(index).cloned() else { break };
         let loaded = Scenery::load(project, &path, &mut Assets::default());
         let Ok(mut scenery) = loaded.map_err(|error| findings.errors.push(error)) else { continue };
-        let mut world = World::new(scenery.library.clone(), &scenery.plan, Default::default());
-        world.models = scenery.kit.shapes();
+        let mut world = scenery.world(Default::default());
         let mut own = Known::default();
         own.add(
             Topic::Entity,
@@ -141,7 +144,7 @@ fn survey(
 fn stray_keys(project: &Project, scenery: &Scenery) -> Vec<Error> {
     let (mut warnings, components) = (Vec::new(), || scenery.library.registry.component_names());
     for held in scenery.kit.models.0.values().filter(|held| held.handle.request().options.level) {
-        for node in held.made.iter().flat_map(|(_, shape)| &shape.model.nodes) {
+        for node in held.made.iter().flat_map(|(_, measured)| &measured.model.nodes) {
             // Quake has `sounds`, and numbered keys such as `model2`.
             let is_plain = |key: &&str| *key != "sounds" && key.chars().all(char::is_alphabetic);
             for key in node.properties.iter().map(|(key, _)| key.as_str()).filter(is_plain) {
@@ -192,14 +195,7 @@ fn judge(
 ) -> (Option<String>, Option<String>) {
     let name = mention.name.as_str();
     match mention.topic {
-        Topic::Model
-        | Topic::Level
-        | Topic::Sheet
-        | Topic::Material
-        | Topic::Sky
-        | Topic::Sound
-        | Topic::Music
-        | Topic::Scene => match project.locate(scene, name) {
+        topic if topic.is_file() => match project.locate(scene, name) {
             Err(message) => (Some(message), None),
             Ok(path) => {
                 let written = name.replace('\\', "/");
@@ -207,9 +203,7 @@ fn judge(
                 (None, (!exact).then(|| spelling::complaint(name, &path)))
             }
         },
-        Topic::Entity if known.complaint(Topic::NewTag, "", name).is_some() => {
-            (entities.complaint(Topic::Entity, "entity", name), None)
-        }
+        Topic::Entity if !known.has(Topic::NewTag, name) => (entities.complaint(Topic::Entity, "entity", name), None),
         Topic::Entrance => (known.complaint(Topic::Entity, "entrance", name), None),
         Topic::Prefab => (known.complaint(Topic::Prefab, "prefab", name), None),
         Topic::Knot => (known.complaint(Topic::Knot, "knot", name), None),

@@ -12,9 +12,10 @@ use wobble_core::asset::{Assets, MaterialId, Texture, TextureId};
 use wobble_core::data::Topic;
 use wobble_core::model::Figure;
 use wobble_core::picture::SkyBox;
-use wobble_core::world::Shape;
+use wobble_core::world::MeasuredModel;
 
 use super::project::Project;
+use crate::panels::Picture;
 
 macro_rules! requests {
     ($($name:ident => $output:ty = $read:path,)*) => {$(
@@ -70,7 +71,7 @@ impl<R: Request, T> Default for Shelf<R, T> {
 
 #[derive(Default)]
 pub(crate) struct Kit {
-    pub models: Shelf<LoadModel, (Figure, Arc<Shape>)>,
+    pub models: Shelf<LoadModel, (Figure, Arc<MeasuredModel>)>,
     /// The levels among the models, cut finer for the comfort setting.
     pub finer: Shelf<LoadModel, Figure>,
     pub sheets: Shelf<LoadSheet, (Arc<sheet::LoadedSheet>, TextureId)>,
@@ -127,7 +128,7 @@ impl Kit {
         self.models.make(errors, |imported| {
             warnings.extend_from_slice(&imported.warnings);
             let model = Arc::new(imported.model.clone());
-            (Figure::new(model.clone(), assets), Arc::new(Shape::new(model)))
+            (Figure::new(model.clone(), assets), Arc::new(MeasuredModel::new(model)))
         });
         self.sheets.make(errors, |loaded| {
             warnings.extend_from_slice(&loaded.warnings);
@@ -145,8 +146,14 @@ impl Kit {
     }
 
     /// The models as the simulation needs them.
-    pub fn shapes(&self) -> BTreeMap<String, Arc<Shape>> {
+    pub fn measured(&self) -> BTreeMap<String, Arc<MeasuredModel>> {
         self.models.0.iter().filter_map(|(name, held)| Some((name.clone(), held.made.as_ref()?.1.clone()))).collect()
+    }
+
+    /// The first frame of a sheet, as a portrait or an icon.
+    pub fn picture(&self, name: &str) -> Option<Picture> {
+        let (loaded, texture) = self.sheets.get(name)?;
+        Some(Picture { texture: *texture, rect: loaded.sheet.frames.first()?.rect })
     }
 
     pub fn release_finer(&mut self, assets: &mut Assets) {

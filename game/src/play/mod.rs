@@ -32,7 +32,7 @@ use wobble_core::input::{Button, Input};
 use wobble_core::logic::Action;
 use wobble_core::picture::{Image, Semantics, Shot, Size};
 use wobble_core::world::requests::{ChangeScene, EndGame, StartStory};
-use wobble_core::world::{Changes, Id, Registry, World};
+use wobble_core::world::{Changes, Id, Plan, Registry, State, World};
 
 use audio::Audio;
 pub use check::{Cost, Findings, check};
@@ -141,7 +141,7 @@ impl Game {
     ///
     /// Any mistake in that file or the first scene is an error, which lists the next few too.
     pub fn open(files: Arc<dyn Files>, options: Options) -> Result<Self> {
-        let mut game = Self::preview(files, options)?;
+        let mut game = Self::with_empty_world(files, options)?;
         game.new_game()?;
         game.untouched = true;
         Ok(game)
@@ -149,14 +149,22 @@ impl Game {
 
     /// Opens a game only to look at its first scene, as its files have it: no rule has run.
     pub fn preview(files: Arc<dyn Files>, options: Options) -> Result<Self> {
+        let mut game = Self::with_empty_world(files, options)?;
+        game.world = game.scenery.world(State::default());
+        game.place_player(None, true);
+        Ok(game)
+    }
+
+    /// Loads the first scene, and leaves it to the caller to enter it.
+    fn with_empty_world(files: Arc<dyn Files>, options: Options) -> Result<Self> {
         let mut project = Project::open(files, &options)?;
         let mut assets = Assets { semantics: options.semantics, ..Assets::default() };
         all_of(&project.errors)?;
         let path = project.first_scene()?;
         let scenery = Scenery::load(&mut project, &path, &mut assets)?;
         all_of(&scenery.errors)?;
-        let mut game = Self {
-            world: World::new(scenery.library.clone(), &scenery.plan, Default::default()),
+        Ok(Self {
+            world: World::new(scenery.library.clone(), &Plan::default(), State::default()),
             problems: scenery.warnings.clone(),
             project,
             scenery,
@@ -178,10 +186,7 @@ impl Game {
             recording: None,
             photographer: None,
             reload: Default::default(),
-        };
-        game.world.models = game.scenery.kit.shapes();
-        game.place_player(None, true);
-        Ok(game)
+        })
     }
 
     /// Advances by 1/60 of a second.

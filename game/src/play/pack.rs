@@ -128,16 +128,16 @@ impl Survey {
         scene: &str,
         mentions: impl Iterator<Item = (&'a str, &'a Mention)>,
     ) -> Result<BTreeSet<String>> {
-        use Topic::*;
-        let mut files = BTreeSet::new();
-        for (file, mention) in mentions.filter(|(_, mention)| !mention.name.is_empty()) {
-            if matches!(mention.topic, Model | Level | Sheet | Material | Sky | Sound | Music | Scene) {
-                let path = self.project.locate(scene, &mention.name);
-                let path = path.map_err(|message| self.project.error_at(file, mention, message))?;
-                match mention.topic {
-                    Scene => self.scenes.push(path),
-                    topic => files.extend(self.cost(topic, scene, &mention.name, &path)?),
-                }
+        let (mut files, mut seen) = (BTreeSet::new(), BTreeSet::new());
+        for (file, mention) in mentions.filter(|(_, mention)| mention.topic.is_file() && !mention.name.is_empty()) {
+            if mention.topic != Topic::Scene && !seen.insert((mention.topic, &mention.name)) {
+                continue;
+            }
+            let path = self.project.locate(scene, &mention.name);
+            let path = path.map_err(|message| self.project.error_at(file, mention, message))?;
+            match mention.topic {
+                Topic::Scene => self.scenes.push(path),
+                topic => files.extend(self.cost(topic, scene, &mention.name, &path)?),
             }
         }
         Ok(files)

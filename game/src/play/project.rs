@@ -1,8 +1,7 @@
 //! A game's files: its manifest, its prefabs and the loader that everything else comes through.
 
-use std::sync::Arc;
-
 use std::path::Path;
+use std::sync::Arc;
 
 use wobble_content::files::{Files, Folder};
 use wobble_content::load::{Keep, Loader, Request, Source};
@@ -168,7 +167,7 @@ impl Project {
     }
 }
 
-pub(crate) fn compile(manifest: &Manifest, registry: Registry) -> (Arc<Library>, Arc<Prefab>, Vec<Problem>) {
+fn compile(manifest: &Manifest, registry: Registry) -> (Arc<Library>, Arc<Prefab>, Vec<Problem>) {
     let mut problems = Vec::new();
     let library = manifest.library(registry, &mut problems);
     let mut rules = library.compile(&manifest.rules, &manifest::FILE.into(), &mut problems);

@@ -3,6 +3,7 @@
 //! The scene is built again from its files, of which only the saved ones are read again, and what play has done is laid
 //! over it as a save would be. So every kind of file reloads in the one way, and dependants need no care.
 
+use std::collections::BTreeSet;
 use std::mem::swap;
 
 use wobble_content::files::Files;
@@ -101,7 +102,9 @@ impl Game {
         let scenery = loaded.inspect_err(|_| swap(&mut project.loader, &mut self.project.loader))?;
         self.project = project;
         let old = std::mem::replace(&mut self.scenery, scenery);
-        for warning in self.scenery.warnings.clone().into_iter().filter(|warning| !old.warnings.contains(warning)) {
+        let known: BTreeSet<_> = old.warnings.iter().map(Error::to_string).collect();
+        for warning in self.scenery.warnings.clone().into_iter().filter(|warning| !known.contains(&warning.to_string()))
+        {
             self.note(warning);
         }
         old.kit.release(&mut self.assets);

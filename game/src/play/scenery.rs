@@ -11,7 +11,7 @@ use wobble_core::asset::Assets;
 use wobble_core::data::{Mention, Topic};
 use wobble_core::math::Transform;
 use wobble_core::names;
-use wobble_core::world::{Draft, Entry, Id, Level, Library, Plan, Prefab, Scene};
+use wobble_core::world::{Draft, Entry, Id, Level, Library, Plan, Prefab, Scene, State, World};
 
 use super::kit::Kit;
 use super::project::{LoadScene, Project};
@@ -62,6 +62,13 @@ impl Scenery {
         let mut seen = BTreeSet::new();
         scenery.errors.retain(|error| seen.insert(error.to_string()));
         Ok(scenery)
+    }
+
+    /// A world of the scene as its files have it.
+    pub fn world(&self, state: State) -> World {
+        let mut world = World::new(self.library.clone(), &self.plan, state);
+        world.models = self.kit.measured();
+        world
     }
 
     fn unfold_levels(&mut self, project: &mut Project) {

@@ -1,14 +1,14 @@
 //! From the world to a [`Shot`]. Nothing here changes the state.
 
 use wobble_core::asset::{Shade, TextureId};
-use wobble_core::math::{Affine, Fixed, Quat, Rng, Transform, Vec3};
+use wobble_core::math::{Aabb, Affine, Fixed, Quat, Rng, Transform, Vec3};
 use wobble_core::model::{Appearance, Model, Playback, Pose, Probes};
 use wobble_core::picture::{Facing, Light, LightKind, Lighting, Shot, Sprite};
 use wobble_core::world::{Billboard, CameraZone, Entity, Lamp, LampKind, Level, SpriteFacing, Trigger, Visual, World};
 
 use super::kit::Kit;
 use super::{Game, shadow};
-use crate::panels::{Canvas, Item, Picture};
+use crate::panels::{Canvas, Item};
 
 /// Ticks between the strengths that a flickering light wanders through.
 const FLICKER_TICKS: u64 = 5;
@@ -37,8 +37,8 @@ impl Game {
             (environment.sky, environment.fog, environment.ambient.unwrap_or_default());
         shot.sky_box = environment.sky_box.and_then(|name| kit.skies.get(&name).copied());
         let baked = |entity| {
-            let probes = world.models.get(&*world.get::<Level>(entity)?.file)?;
-            Some((world.global(entity).inverse()?, probes.bounds, probes.model.probes.as_ref()?))
+            let level = world.models.get(&*world.get::<Level>(entity)?.file)?;
+            Some((world.global(entity).inverse()?, level.bounds, level.model.probes.as_ref()?))
         };
         let levels = world.each::<Level>().into_iter().filter_map(baked).collect();
         let unbaked = if environment.ambient.is_some() { Shade::BLACK } else { Shade::NEUTRAL };
@@ -52,10 +52,9 @@ impl Game {
             still: Pose::default(),
             shot,
         };
-        let shown = |entities: Vec<Entity>| entities.into_iter().filter(|&entity| !world.is_hidden(entity));
-        shown(world.each::<Visual>()).for_each(|entity| stage.model(entity).unwrap_or_default());
-        shown(world.each::<Billboard>()).for_each(|entity| stage.sprite(entity).unwrap_or_default());
-        shown(world.each::<Lamp>()).for_each(|entity| stage.lamp(entity).unwrap_or_default());
+        world.shown::<Visual>().into_iter().for_each(|(entity, place)| _ = stage.model(entity, place));
+        world.shown::<Billboard>().into_iter().for_each(|(entity, place)| _ = stage.sprite(entity, place));
+        world.shown::<Lamp>().into_iter().for_each(|(entity, place)| _ = stage.lamp(entity, place));
     }
 
     /// A canvas over `shot`, for menus and the console, which are no part of the game's state.
@@ -67,9 +66,7 @@ impl Game {
     pub fn inventory(&self) -> Vec<Item> {
         let item = |(name, count): (&str, u32)| {
             let info = self.project.manifest.items.get(name).cloned().unwrap_or_default();
-            let sheet = info.icon.and_then(|icon| self.scenery.kit.sheets.get(&icon));
-            let icon = sheet
-                .and_then(|(loaded, sheet)| Some(Picture { texture: *sheet, rect: loaded.sheet.frames.first()?.rect }));
+            let icon = info.icon.and_then(|icon| self.scenery.kit.picture(&icon));
             let count = count.try_into().unwrap_or(i32::MAX);
             Item { name: self.world.library().title(name), description: info.description, count, icon }
         };
@@ -82,7 +79,7 @@ struct Stagehand<'a> {
     kit: &'a Kit,
     disc: TextureId,
     /// For each baked level, the map from the world into it, its box and its light.
-    levels: Vec<(Affine, wobble_core::math::Aabb, &'a Probes)>,
+    levels: Vec<(Affine, Aabb, &'a Probes)>,
     /// The light where there is no baked level.
     unbaked: Shade,
     pose: Pose,
@@ -98,18 +95,20 @@ impl Stagehand<'_> {
         nearest.map_or(self.unbaked, |(point, _, probes)| probes.sample(point))
     }
 
-    fn model(&mut self, entity: Entity) -> Option<()> {
+    fn model(&mut self, entity: Entity, place: Affine) -> Option<()> {
         let (world, visual) = (self.world, self.world.get::<Visual>(entity)?);
-        let figure = self.kit.finer.get(&visual.file).or(self.kit.models.get(&visual.file).map(|(usual, _)| usual))?;
+        let ((usual, measured), node) = (self.kit.models.get(&visual.file)?, visual.node.map(|node| node as usize));
+        let figure = self.kit.finer.get(&visual.file).unwrap_or(usual);
         // A Blender object that outlines a volume is not meant to be seen.
         let is_volume = || world.get::<Trigger>(entity).is_some() || world.get::<CameraZone>(entity).is_some();
         if visual.node.is_some() && is_volume() || world.is_seen_from_within(entity) {
             return None;
         }
+        let bounds = measured.bounds_of(node).unwrap_or(Aabb::around([Vec3::ZERO]));
         let mut appearance = Appearance {
-            transform: world.global(entity),
+            transform: place,
             tint: visual.tint.into(),
-            surroundings: self.light_at(world.bounds(entity).centre()),
+            surroundings: self.light_at(bounds.transformed(&place).centre()),
             // A prop has to darken with the room that it is carried into. Only a level keeps its own light.
             painted: !self.levels.is_empty() && visual.node.is_none() && figure.model().probes.is_none(),
             material: visual.material.as_ref().and_then(|name| self.kit.materials.get(name).copied()),
@@ -122,7 +121,7 @@ impl Stagehand<'_> {
             self.shot.sprites.push(shadow::under(self.disc, &ground, height, visual.shadow, light));
         }
         let model = figure.model();
-        match visual.node.map(|node| node as usize) {
+        match node {
             Some(node) if model.nodes.get(node)?.skin.is_some() => {
                 appearance.transform = appearance.transform * model.rest_transforms()[node].inverse()?;
                 figure.show_nodes(self.shot, &appearance, [node]);
@@ -147,7 +146,7 @@ impl Stagehand<'_> {
         Some(())
     }
 
-    fn sprite(&mut self, entity: Entity) -> Option<()> {
+    fn sprite(&mut self, entity: Entity, place: Affine) -> Option<()> {
         let (world, own) = (self.world, self.world.get::<Billboard>(entity)?);
         let (loaded, texture) = self.kit.sheets.get(&own.sheet).filter(|_| !world.is_seen_from_within(entity))?;
         let (sheet, elapsed) = (&loaded.sheet, self.shot.tick.saturating_sub(own.started));
@@ -155,22 +154,22 @@ impl Stagehand<'_> {
             Some(clip) => sheet.frame_at(clip, elapsed)?,
             None => sheet.frames.get(own.frame as usize)?,
         };
-        let (map, size) = (world.global(entity), [frame.rect.width, frame.rect.height].map(i32::from));
+        let size = [frame.rect.width, frame.rect.height].map(i32::from);
         let turns = std::iter::successors(Some(entity), |&entity| world.parent(entity));
         let turns = turns.filter_map(|entity| world.cloned::<Transform>(entity));
-        let middle = map.translation + Vec3::Y / 2;
+        let middle = place.translation + Vec3::Y / 2;
         self.shot.sprites.push(Sprite {
             sheet: Some(*texture),
             rect: frame.rect,
             pivot: own.pivot.map_or(frame.pivot, |shares| [0, 1].map(|axis| shares[axis] * size[axis])),
-            position: map.translation,
+            position: place.translation,
             facing: match own.facing {
                 SpriteFacing::Billboard => Facing::Billboard,
                 SpriteFacing::Upright => Facing::Upright,
                 SpriteFacing::World => Facing::World(turns.fold(Quat::IDENTITY, |below, above| above.rotation * below)),
             },
             pixels_per_unit: own.pixels_per_unit.or(sheet.pixels_per_unit).unwrap_or(Sprite::default().pixels_per_unit),
-            scale: [0, 1].map(|axis| map.linear.column(axis).length() * if own.flip && axis == 0 { -1 } else { 1 }),
+            scale: [0, 1].map(|axis| place.linear.column(axis).length() * if own.flip && axis == 0 { -1 } else { 1 }),
             tint: own.tint.into(),
             lighting: if own.lit { Lighting::Probe(self.light_at(middle)) } else { Lighting::Baked },
             blend: own.blend,
@@ -180,13 +179,11 @@ impl Stagehand<'_> {
         Some(())
     }
 
-    fn lamp(&mut self, entity: Entity) -> Option<()> {
+    fn lamp(&mut self, entity: Entity, place: Affine) -> Option<()> {
         let world = self.world;
-        let shines =
-            |lamp: &Lamp| lamp.on && lamp.needs.as_ref().is_none_or(|item| world.state.inventory.count(item) > 0);
-        let lamp = world.cloned::<Lamp>(entity).filter(shines)?;
+        let lamp = world.get::<Lamp>(entity).filter(|lamp| lamp.on && lamp.is_supplied(&world.state.inventory))?;
         let camera = Affine { linear: self.shot.camera.orientation, translation: self.shot.camera.position };
-        let map = if lamp.on_camera { camera } else { world.global(entity) };
+        let map = if lamp.on_camera { camera } else { place };
         let (tick, seed) = (self.shot.tick, world.id(entity).0);
         let dips = [0, 1].map(|next| Rng::new(seed ^ (tick / FLICKER_TICKS + next)).between(Fixed::ZERO, lamp.flicker));
         let dip = dips[0].lerp(dips[1], Fixed::ratio((tick % FLICKER_TICKS) as i32, FLICKER_TICKS as i32));

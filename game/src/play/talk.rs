@@ -14,7 +14,7 @@ use wobble_core::world::{Id, World};
 
 use super::Game;
 use super::replay::Event;
-use crate::panels::{Canvas, DialogueBox, DialogueInput, Passage, Picture, Reply};
+use crate::panels::{Canvas, DialogueBox, DialogueInput, Passage, Reply};
 use crate::story::{Host, Line, Story, StorySave};
 
 /// Ticks that a direction is held before it repeats, and between repeats.
@@ -259,9 +259,7 @@ impl Game {
     /// Draws the box, if there is a conversation. A sheet shows its first frame as a portrait.
     pub(super) fn show_dialogue(&mut self, shot: &mut Shot) {
         let Some((talk, passage)) = self.talk.as_ref().and_then(|talk| Some((talk, talk.passage()?))) else { return };
-        let sheet = talk.portrait().and_then(|name| self.scenery.kit.sheets.get(name));
-        let portrait = sheet
-            .and_then(|(loaded, texture)| Some(Picture { texture: *texture, rect: loaded.sheet.frames.first()?.rect }));
+        let portrait = talk.portrait().and_then(|name| self.scenery.kit.picture(name));
         talk.stance.reading.draw(&mut Canvas::new(&mut self.font, &mut self.assets, shot), &passage, portrait);
     }
 }

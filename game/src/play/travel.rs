@@ -4,7 +4,7 @@ use wobble_content::{Error, Result};
 use wobble_core::data::Topic;
 use wobble_core::logic::{Cause, Signal};
 use wobble_core::math::Rng;
-use wobble_core::world::{Billboard, Changes, Environment, Id, Stage, State, Visual, World};
+use wobble_core::world::{Billboard, Changes, Environment, Id, Stage, State, Visual};
 
 use super::Game;
 use super::project::all_of;
@@ -48,8 +48,7 @@ impl Game {
             loaded?;
         }
         self.take_world_problems();
-        self.world = World::new(self.scenery.library.clone(), &self.scenery.plan, state);
-        self.world.models = self.scenery.kit.shapes();
+        self.world = self.scenery.world(state);
         changes.iter().for_each(|changes| self.world.restore(changes));
         self.load_newly_named();
         self.world.refresh_space();
@@ -120,7 +119,7 @@ impl Game {
             );
         }
         kit.make(&mut self.assets, &mut errors, &mut warnings);
-        self.world.models = kit.shapes();
+        self.world.models = kit.measured();
         errors.into_iter().chain(warnings).for_each(|problem| self.note(problem));
     }
 

@@ -12,7 +12,7 @@ use wobble_core::math::{Fixed, Vec3};
 /// Frames in a second of the mix.
 pub const RATE: u32 = 44_100;
 /// Frames in one tick of the game.
-pub const FRAMES_PER_TICK: usize = RATE as usize / 60;
+pub const FRAMES_PER_TICK: usize = RATE as usize / wobble_core::world::TICKS_PER_SECOND as usize;
 
 /// A kind of sound with a volume of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -106,11 +106,6 @@ impl Story {
         Ok(Self { linked, state: StorySave { memory: Memory::new(seed), conversation: None }, run: None })
     }
 
-    /// What it was compiled from.
-    pub fn script(&self) -> &Arc<Script> {
-        &self.linked.script
-    }
-
     /// The story's variables as keys, with the values that it declares.
     pub fn keys(&self) -> Vec<(&str, Value)> {
         let defaults = self.linked.program.global_defaults();
@@ -203,12 +198,6 @@ impl Story {
             return Ok(false);
         }
         Ok(true)
-    }
-
-    /// Swaps in a new edition of the story, as if by saving and [restoring](Self::restore).
-    pub fn reload(&mut self, script: Arc<Script>, host: &mut dyn Host) -> Result<bool> {
-        self.linked = Self::new(script, 0)?.linked;
-        self.restore(&self.state.clone(), host)
     }
 }
 

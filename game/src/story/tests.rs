@@ -41,6 +41,12 @@ fn started(source: &str, knot: &str) -> (Story, Keys) {
     (story, keys)
 }
 
+/// Goes on in another edition of the story, and says whether that is from the same point.
+fn edit(story: &mut Story, source: &str, keys: &mut Keys) -> bool {
+    let old = std::mem::replace(story, Story::new(script(source), 0).unwrap());
+    story.restore(old.save(), keys).unwrap()
+}
+
 fn said(story: &Story) -> &str {
     story.line().map_or("", |line| line.text.trim())
 }
@@ -98,7 +104,7 @@ fn loading_at_every_step_is_the_same_as_never_stopping() {
     let mut rng = Rng::new(3);
     for _ in 0..200 {
         let save = postcard::from_bytes(&postcard::to_stdvec(story.save()).unwrap()).unwrap();
-        let (mut loaded, mut same_keys) = (Story::new(story.script().clone(), 0).unwrap(), keys.clone());
+        let (mut loaded, mut same_keys) = (Story::new(story.linked.script.clone(), 0).unwrap(), keys.clone());
         assert!(loaded.restore(&save, &mut same_keys).unwrap());
         assert_eq!((loaded.line(), loaded.choices(), &same_keys), (story.line(), story.choices(), &keys));
         let (roll, trust) = (rng.bits() as usize, rng.one_in(4).then(|| rng.int(0..=9)));
@@ -121,15 +127,15 @@ fn an_edit_keeps_the_variables_and_if_it_can_the_place() {
     let (mut story, mut keys) = started(KEEPER, "keeper");
     story.choose(1, &mut keys).unwrap();
     let reworded = format!("VAR new = 3\n== first\nHi.\n-> END\n{}", KEEPER.replace("He is", "She is"));
-    assert!(story.reload(script(&reworded), &mut keys).unwrap());
+    assert!(edit(&mut story, &reworded, &mut keys));
     assert!(said(&story).starts_with("She is wary"));
 
-    assert!(!story.reload(script(&KEEPER.replace("Stare", "Glare")), &mut keys).unwrap());
+    assert!(!edit(&mut story, &KEEPER.replace("Stare", "Glare"), &mut keys));
     assert!(said(&story).starts_with("Who is it?"));
     story.choose(1, &mut keys).unwrap();
     assert!(said(&story).starts_with("He is angry"));
 
-    assert!(!story.reload(script("VAR trust = 0\nHi."), &mut keys).unwrap());
+    assert!(!edit(&mut story, "VAR trust = 0\nHi.", &mut keys));
     assert!(!story.is_running());
 }
 

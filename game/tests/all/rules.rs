@@ -133,6 +133,33 @@ fn scripts_wait_inside_branches_and_go_on_after_them() {
 }
 
 #[test]
+fn a_signal_wakes_only_the_scripts_that_wait_for_its_subject_oldest_first() {
+    let scene = r#"
+        [[entity]]
+        name = "a"
+        tag = "bell"
+        on_start = "wait for ring self; set log += '1'; wait for ring a; set log += '2'"
+        [[entity]]
+        name = "b"
+        on_start = "wait for ring bell; set log += '3'"
+        [[entity]]
+        on_start = "wait for ring; set log += '4'; wait for got coin; set log += '5'"
+        [[entity]]
+        name = "c"
+        on_start = "wait for ring self; set log += '6'"
+    "#;
+    check_play(scene, "signal ring a\nget log\nsignal ring b\ngive key\nget log", "134\n134");
+    check_play(scene, "signal ring c\nsignal ring a\nsignal ring a\nsignal ring a\ngive coin\nget log", "461325");
+}
+
+#[test]
+fn a_story_can_call_the_functions_on_numbers() {
+    let mut game = files("story = 's.ink'", "");
+    game.0.insert("s.ink".to_owned(), "EXTERNAL abs(a)\n== sum\nIt is {abs(-3)}.\n-> END".into());
+    assert_eq!(run(&mut open(game), "start_story sum"), "It is 3.");
+}
+
+#[test]
 fn actions_change_the_world() {
     let scene = r#"
         environment.fog = [2, 10]

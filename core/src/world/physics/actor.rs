@@ -136,7 +136,8 @@ impl Mind<'_> {
     }
 
     fn find(&self, name: &str) -> Vec<Entity> {
-        self.world.targets(name, Cause { this: Some(self.world.id(self.entity)), other: None }).unwrap_or_default()
+        let cause = Cause { this: Some(self.world.id(self.entity)), other: None };
+        self.world.meant(name, cause).into_iter().flatten().collect()
     }
 
     /// Looks for the target, changes its mood and raises its signals.
@@ -206,7 +207,7 @@ impl Mind<'_> {
         let point = points.get(self.actor.leg as usize % points.len().max(1)).map(|&point| self.world.position(point));
         let Some(goal) = point.or(self.actor.post.map(|(place, _)| place)) else { return Vec3::ZERO };
         let walk = self.go(goal, self.actor.speed, REPLAN[1]);
-        let is_stalled = Vec3 { y: Fixed::ZERO, ..self.character.velocity }.length() * 8 < self.actor.speed;
+        let is_stalled = self.character.velocity.flat().length() * 8 < self.actor.speed;
         self.actor.waited = if is_stalled { self.actor.waited.saturating_add(1) } else { 0 };
         let has_arrived = self.actor.path.is_empty();
         if let Some((_, yaw)) = self.actor.post.filter(|_| has_arrived) {
@@ -229,7 +230,7 @@ impl Mind<'_> {
             actor.path = path.points.into_iter().rev().collect();
         }
         actor.replan -= 1;
-        let way = |point: &Vec3| Vec3 { y: Fixed::ZERO, ..*point - *feet };
+        let way = |point: &Vec3| (*point - *feet).flat();
         let near = (speed / TICKS_PER_SECOND).max(Fixed::lit("0.08"));
         while actor.path.pop_if(|point| way(point).length() <= near).is_some() {}
         let Some(direction) = actor.path.last().and_then(|point| way(point).normalize()) else { return Vec3::ZERO };

@@ -9,7 +9,7 @@ use crate::math::{Aabb, Affine, Fixed, Mat3, Transform, Vec3};
 use crate::model::{Part, Surface};
 use crate::physics::{Body, Character, CollisionMesh, Layers, Shape, Solid, Space};
 use crate::world::components::settings;
-use crate::world::{Hidden, Identity, Item, Shape as Measured, Visual, World};
+use crate::world::{Hidden, Identity, Item, MeasuredModel, Visual, World};
 
 settings! {
     /// `collider`: stops things. Every `model` has one, which an item, a body or a character does not use.
@@ -40,14 +40,14 @@ pub(super) fn box_map(size: Vec3, offset: Vec3) -> Affine {
 /// The meshes of a model, or of one node of it. Those without triangles are left out.
 pub(super) struct Meshes {
     /// Held so that no other model gets its address.
-    source: Arc<Measured>,
+    source: Arc<MeasuredModel>,
     walls: Option<Arc<CollisionMesh>>,
     clips: Option<Arc<CollisionMesh>>,
     pub volume: Option<Arc<CollisionMesh>>,
 }
 
 impl Meshes {
-    fn new(source: &Arc<Measured>, node: Option<usize>) -> Self {
+    fn new(source: &Arc<MeasuredModel>, node: Option<usize>) -> Self {
         let model = &*source.model;
         // A map's walls are `Clip` surfaces too, being drawn from finer triangles; only its material tells them apart.
         let is_unseen = |part: &Part| {
@@ -100,7 +100,7 @@ pub(super) struct Colliders {
 
 impl Colliders {
     /// The meshes of a model or of one node, made when they are first asked for.
-    pub fn meshes(&mut self, source: &Arc<Measured>, node: Option<usize>) -> &Meshes {
+    pub fn meshes(&mut self, source: &Arc<MeasuredModel>, node: Option<usize>) -> &Meshes {
         self.meshes.entry((Arc::as_ptr(source).addr(), node)).or_insert_with(|| Meshes::new(source, node))
     }
 
@@ -145,7 +145,7 @@ impl Colliders {
         &mut self,
         source: Source,
         identity: &Identity,
-        model: Option<(&Arc<Measured>, Option<usize>)>,
+        model: Option<(&Arc<MeasuredModel>, Option<usize>)>,
     ) -> Fixture {
         let (Collider { shape, offset, layers, .. }, owner) = (source.collider, identity.id.0);
         let place = source.parent * source.transform.to_affine();

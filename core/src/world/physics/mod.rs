@@ -44,7 +44,6 @@ pub(super) fn register(registry: &mut Registry) {
     registry.system(Stage::Sense, triggers::sense).system(Stage::Sense, actor::think).system(Stage::Sense, rig::ease);
     registry.system(Stage::Camera, rig::place).action("cut_camera", rig::cut).action("push", movement::push);
     registry.signals(&["enter", "leave", "occupied", "vacated", "see", "lose", "catch", "crush", "fell", "step"]);
-    registry.line_of_sight = Some(|world, points, entities| world.is_clear(points, entities));
 }
 
 impl World {
@@ -112,7 +111,7 @@ impl World {
         }
         // A clip that a rule has started to play once is left to finish.
         let is_busy = |visual: &super::Visual| {
-            let clips = self.models.get(&*visual.file).map_or(&[][..], |shape| &shape.model.clips);
+            let clips = self.models.get(&*visual.file).map_or(&[][..], |measured| &measured.model.clips);
             !visual.looping && clips.iter().any(|clip| clip.name == visual.clip && visual.time < clip.duration)
         };
         if let Some(mut visual) = self.get_mut::<super::Visual>(entity).filter(|visual| !is_busy(visual)) {

@@ -55,11 +55,9 @@ fn place(world: &World, identity: &Identity, transform: &Transform) -> Affine {
 
 /// The middle and the size of a body's model, or of a cube of 1 m.
 fn measure(world: &World, visual: Option<&Visual>) -> (Vec3, Vec3) {
-    let bounds = visual.and_then(|visual| {
-        let shape = world.models.get(&*visual.file)?;
-        visual.node.map_or(Some(&shape.bounds), |node| shape.node_bounds.get(node as usize))
-    });
-    bounds.filter(|bounds| !bounds.is_empty()).map_or((Vec3::ZERO, Vec3::ONE), |b| (b.centre(), b.max - b.min))
+    let bounds =
+        visual.and_then(|visual| world.models.get(&*visual.file)?.bounds_of(visual.node.map(|node| node as usize)));
+    bounds.map_or((Vec3::ZERO, Vec3::ONE), |bounds| (bounds.centre(), bounds.max - bounds.min))
 }
 
 pub(super) fn step(world: &mut World) {

@@ -80,7 +80,7 @@ pub(super) fn control(world: &mut World) {
         let jump = if world.pressed.has(Button::Jump) { player.jump } else { Fixed::ZERO };
         if let Some(mut character) = world.get_mut::<Character>(entity) {
             character.intent = Intent { walk, jump };
-            let speed = Vec3 { y: Fixed::ZERO, ..character.velocity }.length();
+            let speed = character.velocity.flat().length();
             player.walked += speed * i32::from(character.is_grounded()) / TICKS_PER_SECOND;
         }
         let moving_clip = if is_running && !player.run_clip.is_empty() { &player.run_clip } else { &player.walk_clip };

@@ -34,13 +34,12 @@ pub(super) enum Volume {
 impl Volume {
     pub fn of(world: &mut World, entity: Entity, shape: Option<Shape>, offset: Vec3) -> Self {
         let place = world.global(entity);
-        let model = world.shape(entity).filter(|_| shape.is_none()).map(|(model, node)| (model.clone(), node));
+        let model = world.model(entity).filter(|_| shape.is_none()).map(|(model, node)| (model.clone(), node));
         let brushes =
             model.as_ref().and_then(|(model, node)| world.physics.colliders.meshes(model, *node).volume.clone());
-        let bounds =
-            model.and_then(|(model, node)| node.map_or(Some(model.bounds), |n| model.node_bounds.get(n).copied()));
+        let bounds = model.and_then(|(model, node)| model.bounds_of(node));
         let cube = |size, offset| (CUBE.clone(), place * box_map(size, offset));
-        let (mesh, place) = match (shape, brushes, bounds.filter(|bounds| !bounds.is_empty())) {
+        let (mesh, place) = match (shape, brushes, bounds) {
             (Some(Shape::Box(size)), ..) => cube(size, offset),
             (Some(round), ..) => {
                 let scale = world.cloned::<Transform>(entity).unwrap_or_default().scale;

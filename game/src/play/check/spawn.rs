@@ -61,7 +61,7 @@ fn line_of(own: &Identity, scenery: &Scenery, world: &World) -> u32 {
     {
         return entity.line;
     }
-    let mut nodes = world.models.values().flat_map(|shape| &shape.model.nodes);
+    let mut nodes = world.models.values().flat_map(|measured| &measured.model.nodes);
     let node = nodes.find(|node| node.transform == own.home && node.parts.is_empty() && node.light.is_none());
     node.and_then(|node| node.property("_line")?.parse().ok()).unwrap_or(0)
 }
@@ -74,16 +74,14 @@ fn one_sided_faces(world: &World) -> Vec<[[f64; 3]; 3]> {
             || world.get::<Character>(entity).is_some()
             || world.get::<Item>(entity).is_some();
         let is_solid = world.get::<Collider>(entity).is_some_and(|own| own.solid && own.shape.is_none());
-        let has_sides = world
-            .shape(entity)
-            .is_some_and(|(shape, _)| shape.model.materials.iter().any(|(_, it)| !it.defines.has(Define::TwoSided)));
+        let Some((model, node)) = world.model(entity).map(|(measured, node)| (&measured.model, node)) else { continue };
+        let has_sides = model.materials.iter().any(|(_, it)| !it.defines.has(Define::TwoSided));
         if is_loose || !is_solid || !has_sides || world.is_hidden(entity) {
             continue;
         }
-        for (geometry, _, map) in world.mesh_parts(entity).into_iter().filter(|(_, surface, _)| surface.collides()) {
-            let map = world.global(entity) * map;
-            let [x, y, z] = map.linear.rows;
-            let order = if x.cross(y).dot_wide(z) < 0 { [0, 2, 1] } else { [0, 1, 2] };
+        for (part, map) in model.parts_at_rest(node).filter(|(part, _)| part.surface.collides()) {
+            let (geometry, map) = (&model.geometry[part.geometry as usize], world.global(entity) * map);
+            let order = if map.linear.mirrors() { [0, 2, 1] } else { [0, 1, 2] };
             let corners = geometry.triangles.iter().map(|&triangle| geometry.corners(triangle));
             faces.extend(corners.map(|corners| order.map(|corner| floats(map * corners[corner]))));
         }
