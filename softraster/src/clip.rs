@@ -1,6 +1,6 @@
 //! Cuts a triangle to the near plane and the four edges of the screen.
 
-use crate::vertex::{Column, Corners, POLYGON_BLOCK};
+use crate::vertex::{Column, Corners, OUTSIDE, POLYGON_BLOCK};
 
 /// Each of the five planes adds at most one corner.
 const MOST: usize = 8;
@@ -22,7 +22,7 @@ pub fn clip(corners: &mut Corners, triangle: [usize; 3], near: i32, words: usize
         let ([x, y, w], [u, v]) = (&corners.clip, &corners.uv);
         corner.values = [x.at(vertex), y.at(vertex), w.at(vertex), u.at(vertex), v.at(vertex)];
         corner.colours.iter_mut().zip(&corners.colours[..words]).for_each(|(word, column)| *word = column.at(vertex));
-        planes |= corners.outside.at(vertex);
+        planes |= corners.snapped.at(vertex) >> OUTSIDE;
     }
     for plane in (0..5).filter(|plane| planes >> plane & 1 != 0) {
         let mut kept = 0;

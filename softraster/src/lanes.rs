@@ -2,11 +2,10 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i16x16, i32x8, u16x16};
-use wobble_core::asset::Texture;
 
 /// Eight vertices, eight triangles, or every other pixel of a 4x4 block.
 pub type Words<S> = i32x8<S>;
-/// The pixels of a 4x4 block, in rows.
+/// The pixels of a 4x4 block, in columns.
 pub type Halves<S> = i16x16<S>;
 /// [`Words`] in memory.
 pub type Eight = [i32; 8];
@@ -78,6 +77,12 @@ pub fn bottoms<S: Simd>(first: Words<S>, second: Words<S>) -> Halves<S> {
     ((first & 0xffff) | (second << 16)).bitcast()
 }
 
+/// The bottom halves of `first` and the top ones of `second`. It merges two masks into one.
+#[inline(always)]
+pub fn both<S: Simd>(first: Words<S>, second: Words<S>) -> Halves<S> {
+    ((first & 0xffff) | (second & !0xffff)).bitcast()
+}
+
 /// The top 16 bits of each unsigned product.
 #[inline(always)]
 pub fn product_tops<S: Simd>(a: Halves<S>, b: Halves<S>) -> Halves<S> {
@@ -95,21 +100,15 @@ pub fn product_tops<S: Simd>(a: Halves<S>, b: Halves<S>) -> Halves<S> {
     tops.cast_signed()
 }
 
-/// The texels at the indices `even` and `odd`, taken in turn. An index past the end reads the last texel.
+/// Asks for the memory at `place`, which is about to be read.
 #[inline(always)]
-pub fn gather<S: Simd>(texture: &Texture, even: Words<S>, odd: Words<S>) -> Halves<S> {
-    let (simd, texels) = (even.simd, texture.padded_texels());
+pub fn prefetch<S: Simd, T>(simd: S, place: &T) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
-        let even = x86::gather_avx2(avx2, texels, even.to_array()).simd_into(simd);
-        return bottoms(even, x86::gather_avx2(avx2, texels, odd.to_array()).simd_into(simd));
+    if let Some(sse2) = simd.level().as_sse2() {
+        x86::prefetch(sse2, std::ptr::from_ref(place).cast());
     }
-    let (indices, last) = ([even.to_array(), odd.to_array()], texels.len() - 2);
-    let mut found = [0; 16];
-    for (pixel, found) in found.iter_mut().enumerate() {
-        *found = texels[(indices[pixel & 1][pixel >> 1] as u32 as usize).min(last)] as i16;
-    }
-    found.simd_into(simd)
+    // Other CPUs are left to their own prediction.
+    let _ = (simd, place);
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -117,7 +116,7 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use fearless_simd::prelude::*;
-    use fearless_simd::{i16x8, i16x16, i32x8, kernel};
+    use fearless_simd::{i16x8, i16x16, kernel};
 
     kernel!(
         #[inline(always)]
@@ -138,14 +137,8 @@ mod x86 {
 
     kernel!(
         #[inline(always)]
-        pub fn gather_avx2(avx2: Avx2, texels: &[u16], indices: [i32; 8]) -> [i32; 8] {
-            assert!(texels.len().wrapping_sub(2) < 1 << 30);
-            let last = _mm256_set1_epi32(texels.len() as i32 - 2);
-            let indices = _mm256_min_epu32(i32x8::load_array(avx2, indices).into(), last);
-            #[expect(unsafe_code, reason = "there is no safe gather")]
-            // SAFETY: each index is at most `len - 2`, so its four bytes lie inside `texels`.
-            let found = unsafe { _mm256_i32gather_epi32::<2>(texels.as_ptr().cast(), indices) };
-            i32x8::simd_from(avx2, found).to_array()
+        pub fn prefetch(_sse2: Sse2, place: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(place);
         }
     );
 }

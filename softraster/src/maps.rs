@@ -1,38 +1,42 @@
 //! The colour of a surface that has more than a repeating diffuse map.
 
 use fearless_simd::prelude::*;
-use wobble_core::asset::{Assets, MapSlot, Texture, Wrap};
+use wobble_core::asset::{Assets, MapSlot, Wrap};
 use wobble_core::picture::frame::{Shading, Style};
 
 use crate::arithmetic::{quotient, reciprocal};
-use crate::lanes::{Halves, Words, bottoms, down, float, halves, tops};
-use crate::pixel::{Channels, Fragment, channel, modulate, sample};
+use crate::lanes::{Halves, Words, bottoms, down, float, halves};
+use crate::pixel::{Channels, Fragment, channel, modulate};
+use crate::texels::Sampler;
 
 /// The texel of a flat normal map.
 const FLAT: i16 = 16 | 16 << 5 | 31 << 10;
 const WHITE: i16 = -1;
 
+/// U and V out of 2^32, each at the even pixels and at the odd ones.
+type Fractions<S> = [[Words<S>; 2]; 2];
+
 /// A style with all its maps looked up.
 pub struct Maps<'a> {
     style: &'a Style,
-    textures: [Option<&'a Texture>; 6],
+    textures: [Option<Sampler<'a>>; 6],
 }
 
 impl<'a> Maps<'a> {
     pub fn new(style: &'a Style, assets: &'a Assets) -> Self {
-        Self { style, textures: style.maps.map(|id| assets.textures.get(id?).map(|texture| &**texture)) }
+        Self { style, textures: style.maps.map(|id| assets.textures.get(id?).map(|texture| Sampler::new(texture))) }
     }
 
     /// The diffuse texels and the colour before fog.
     #[inline(always)]
-    pub fn colour<S: Simd>(&self, simd: S, fragment: &Fragment<S>) -> (Halves<S>, Channels<S>) {
-        let (u, v) = (self.wrap(fragment, 0), self.wrap(fragment, 1));
-        let at = [tops(u[0], v[0]), tops(u[1], v[1])];
+    pub fn colour<S: Simd>(&self, simd: S, fragment: &Fragment<S>, uv: Fractions<S>) -> (Halves<S>, Channels<S>) {
+        let (u, v) = (self.wrap(fragment, 0, uv[0]), self.wrap(fragment, 1, uv[1]));
+        let at = [u, v];
         let texel = self.read(MapSlot::Diffuse, at, WHITE);
         let mut albedo = three!(i => channel(texel, i));
         if let Some(texture) = self.textures[MapSlot::SecondDiffuse as usize] {
             let repeats = i32::from(self.style.second_repeats);
-            let second = sample(texture, [tops(u[0] * repeats, v[0] * repeats), tops(u[1] * repeats, v[1] * repeats)]);
+            let second = texture.sample([u[0] * repeats, u[1] * repeats], [v[0] * repeats, v[1] * repeats]);
             albedo = three!(i => (albedo[i] * (channel(second, i) + 1)) >> 5);
         }
         let mut colour = if self.style.shading == Shading::PerPixel {
@@ -41,24 +45,24 @@ impl<'a> Maps<'a> {
             three!(i => modulate(albedo[i], fragment.blend(0, i)))
         };
         if let Some(texture) = self.textures[MapSlot::Emissive as usize] {
-            let glow = sample(texture, at);
+            let glow = texture.sample(u, v);
             colour = three!(i => colour[i] + times(glow, i, self.style.emissive.0[i]));
         }
         (texel, colour)
     }
 
     #[inline(always)]
-    fn read<S: Simd>(&self, slot: MapSlot, at: [Halves<S>; 2], missing: i16) -> Halves<S> {
+    fn read<S: Simd>(&self, slot: MapSlot, at: Fractions<S>, missing: i16) -> Halves<S> {
         match self.textures[slot as usize] {
-            Some(texture) => sample(texture, at),
-            None => halves(at[0].simd, missing),
+            Some(texture) => texture.sample(at[0], at[1]),
+            None => halves(at[0][0].simd, missing),
         }
     }
 
     /// The fraction of U or V that is shown, out of 2^32, at the even pixels and at the odd ones.
     #[inline(always)]
-    fn wrap<S: Simd>(&self, fragment: &Fragment<S>, axis: usize) -> [Words<S>; 2] {
-        let (mut fractions, wrap) = (fragment.uv[axis].values(), self.style.wrap[axis]);
+    fn wrap<S: Simd>(&self, fragment: &Fragment<S>, axis: usize, mut fractions: [Words<S>; 2]) -> [Words<S>; 2] {
+        let wrap = self.style.wrap[axis];
         if wrap == Wrap::Repeat {
             return fractions;
         }
@@ -78,7 +82,7 @@ impl<'a> Maps<'a> {
 
     /// Ambient light, the lamps' diffuse light and their highlight.
     #[inline(always)]
-    fn light<S: Simd>(&self, simd: S, fragment: &Fragment<S>, at: [Halves<S>; 2], albedo: &Channels<S>) -> Channels<S> {
+    fn light<S: Simd>(&self, simd: S, fragment: &Fragment<S>, at: Fractions<S>, albedo: &Channels<S>) -> Channels<S> {
         let (bumps, orm) = (self.read(MapSlot::Normal, at, FLAT), self.read(MapSlot::Orm, at, WHITE));
         let gloss = self.read(MapSlot::Specular, at, WHITE);
         let normal = three!(i => (channel(bumps, i) - 16) << 1);

@@ -1,60 +1,56 @@
-//! The pixel stage, a block of 4x4 at a time: depth test, texture, shade, fog, dither and blending.
+//! The pixel stage: depth test, texture, shade, fog, dither and blending, for a batch of 4x4 blocks.
+//!
+//! Each step has a short loop of its own, so that the CPU overlaps the slow instructions of many blocks.
 
+use fearless_simd::mask16x16;
 use fearless_simd::prelude::*;
-use wobble_core::asset::{Assets, Rgb, Texture};
-use wobble_core::picture::{Blend, Frame};
+use wobble_core::asset::{Assets, Rgb};
+use wobble_core::picture::Blend;
+use wobble_core::picture::frame::{Shading, Style};
 
-use crate::coverage::touched_columns;
-use crate::lanes::{Halves, Words, bottoms, down, gather, halves, load, product_tops, tops, words};
+use crate::lanes::{Eight, Halves, Words, apart, both, down, halves, load, tops, words};
 use crate::maps::Maps;
-use crate::setup::{Brush, Plane, Ramps, Triangles};
+use crate::scan::{BATCH, Scan};
+use crate::setup::{DEPTH, Triangles, UV, WEIGHTS};
 use crate::target::{Band, ColourBlock, DepthBlock};
+use crate::texels::{Addresses, Sampler};
 
-const DITHER: [i16; 16] = [-4, 0, -3, 1, 2, -2, 3, -1, -3, 1, -4, 0, 3, -1, 2, -2];
-/// The column and the row, in their block, of the even pixels.
-const EVEN_X: [i32; 8] = [0, 2, 0, 2, 0, 2, 0, 2];
-const EVEN_Y: [i32; 8] = [0, 0, 1, 1, 2, 2, 3, 3];
-const PIXEL_X: [i16; 16] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
+/// The forms of the last step: plain shading that is opaque and writes depth, any plain shading, and any shading.
+const SOLID: u8 = 0;
+const PLAIN: u8 = 1;
+const RICH: u8 = 2;
+/// In columns.
+const DITHER: [i16; 16] = [-4, 2, -3, 3, 0, -2, 1, -1, -3, 3, -4, 2, 1, -1, 0, -2];
 
 /// Red, green and blue of a block.
 pub type Channels<S> = [Halves<S>; 3];
 
-/// A plane as it moves along a row of blocks.
-#[derive(Clone, Copy)]
-pub struct Walk<S: Simd> {
-    even: Words<S>,
-    across: Words<S>,
+/// What the steps leave of a block for the last one.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Pending<'a> {
+    depths: [Eight; 2],
+    covered: [i16; 16],
+    diffuse: Addresses<'a>,
 }
 
-impl<S: Simd> Walk<S> {
-    #[inline(always)]
-    fn new(plane: &Plane, lane: usize, x: Words<S>, y: Words<S>) -> Self {
-        let across = words(x.simd, plane.across[lane]);
-        Self { even: across * x + y * plane.down[lane] + plane.origin[lane], across }
-    }
-
-    #[inline(always)]
-    fn step(&mut self) {
-        self.even += self.across << 2;
-    }
-
-    /// The values at the even pixels and at the odd ones.
-    #[inline(always)]
-    pub fn values(self) -> [Words<S>; 2] {
-        [self.even, self.even + self.across]
-    }
-
-    #[inline(always)]
-    pub fn tops(self) -> Halves<S> {
-        tops(self.even, self.even + self.across)
-    }
+/// Eight triangles and the band that they go into.
+pub struct Pixels<'a, 'frame> {
+    pub band: &'a mut Band<'frame>,
+    pub width: f32,
+    pub sky: Rgb,
+    pub assets: &'a Assets,
+    pub triangles: &'a Triangles,
+    /// The style of one of them. The others differ from it only in their set-up and their diffuse map.
+    pub style: &'a Style,
+    pub diffuse: &'a [Sampler<'frame>; 8],
+    pub pending: &'a mut [Pending<'frame>; BATCH],
 }
 
 /// One block of one triangle.
 pub struct Fragment<'a, S: Simd> {
     pub triangles: &'a Triangles,
     pub lane: usize,
-    pub uv: [Walk<S>; 2],
     /// The weights of the second and third corner, out of 256.
     pub weights: [Halves<S>; 2],
 }
@@ -63,8 +59,8 @@ impl<S: Simd> Fragment<'_, S> {
     /// One byte of one of the corners' colour words, blended between them.
     #[inline(always)]
     pub fn blend(&self, word: usize, byte: usize) -> Halves<S> {
-        let ramps: &Ramps = &self.triangles.colours[word];
-        let [start, second, third] = three!(i => ramps[i][byte % 2][2 * self.lane + byte / 2]);
+        let (simd, ramp) = (self.weights[0].simd, &self.triangles.colours[word][byte]);
+        let [start, second, third] = three!(i => words(simd, ramp[i][self.lane]).bitcast::<Halves<S>>());
         down(self.weights[0] * second + self.weights[1] * third + start, 8)
     }
 }
@@ -77,105 +73,116 @@ pub fn clear<S: Simd>(simd: S, band: &mut Band, sky: Rgb) {
     band.depths.fill(DepthBlock::default());
 }
 
-/// Draws the part of one triangle that is in `band`. Without `RICH`, it has plain shading.
-#[inline(always)]
-pub fn draw<S: Simd, const RICH: bool>(
-    simd: S,
-    band: &mut Band,
-    frame: &Frame,
-    assets: &Assets,
-    triangles: &Triangles,
-    lane: usize,
-    brush: Brush,
-) {
-    let (lane, style, edges) = (lane % 8, brush.style, &triangles.edges);
-    let maps = RICH.then(|| Maps::new(style, assets));
-    let offsets = if style.dither { DITHER.simd_into(simd) } else { halves(simd, 0) };
-    let (fogged, writes_depth) = (triangles.fogged[lane] != 0, style.writes_depth());
-    // What is added or taken away fades to nothing.
-    let fog_colour = if style.blend == Blend::Opaque { frame.sky } else { Rgb::BLACK };
-    let (least, greatest) = (triangles.depth_range[0][lane], triangles.depth_range[1][lane]);
-    let columns = [edges.columns[0][lane], edges.columns[1][lane]];
-
-    for row in edges.rows[0][lane].max(band.rows[0])..edges.rows[1][lane].min(band.rows[1]) + 1 {
-        let y = load(simd, &EVEN_Y) + 4 * row;
-        let span = edges.span(lane, y, frame.size.width() as f32);
-        let [first, last] = if columns[1] - columns[0] < 2 { columns } else { touched_columns(span) };
-        if first > last {
-            continue;
+impl Pixels<'_, '_> {
+    /// Draws the first `count` blocks of `scan`, in their order.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&mut self, simd: S, scan: &Scan, count: usize) {
+        let seen = self.test(simd, scan, count);
+        if self.style.shading != Shading::Plain {
+            return apart!(simd, self.shade::<S, RICH>(simd, scan, seen));
         }
-        let x = load(simd, &EVEN_X) + 4 * first;
-        let (start, end) = (bottoms(span[0], span[0]), bottoms(span[1], span[1]));
-        let mut column = Halves::simd_from(simd, PIXEL_X) + 4 * first as i16;
-        let mut depth = Walk::new(&triangles.depth, lane, x, y);
-        let mut uv = [Walk::new(&triangles.uv[0], lane, x, y), Walk::new(&triangles.uv[1], lane, x, y)];
-        let mut weights = [Walk::new(&triangles.weights[0], lane, x, y), Walk::new(&triangles.weights[1], lane, x, y)];
-        let base = (row - band.rows[0]) as usize * band.stride;
-        let blocks = base + first as usize..base + last as usize + 1;
+        let (triangles, diffuse, pending) = (self.triangles, self.diffuse, &mut *self.pending);
+        for index in Bits(seen) {
+            let block = &scan.blocks[index];
+            let (u, v) = (scan.values(simd, triangles, UV, block), scan.values(simd, triangles, UV + 1, block));
+            pending[index].diffuse = diffuse[block.lane()].locate(u, v);
+        }
+        if self.style.writes_depth() {
+            self.shade::<S, SOLID>(simd, scan, seen);
+        } else {
+            apart!(simd, self.shade::<S, PLAIN>(simd, scan, seen));
+        }
+    }
 
-        for (colours, depths) in band.colours[blocks.clone()].iter_mut().zip(&mut band.depths[blocks]) {
-            let [even, odd] = depth.values();
-            let new = [(even >> 6).max(least).min(greatest), (odd >> 6).max(least).min(greatest)];
-            let old = [load(simd, &depths.0[0]), load(simd, &depths.0[1])];
-            // A lane is negative where its pixel is drawn: nearer, not left of the span, and left of its end.
-            let mut drawn = tops(old[0] - new[0], old[1] - new[1]) & !(column - start) & (column - end);
-            if drawn.simd_lt(0).any_true() {
-                let fragment =
-                    Fragment { triangles, lane, uv, weights: [down(weights[0].tops(), 7), down(weights[1].tops(), 7)] };
-                let (texel, mut colour) = match &maps {
-                    Some(maps) => maps.colour(simd, &fragment),
-                    None => plain_colour(simd, brush.diffuse, &fragment),
-                };
-                drawn &= texel;
-                if fogged {
-                    let fog = fragment.blend(0, 3);
-                    colour = three!(i => {
-                        let own = colour[i].min(255);
-                        own + (((halves(simd, fog_colour.0[i].into()) - own) * fog) >> 7)
-                    });
-                }
-                let (colour, behind) = (dither(&colour, offsets), Halves::load_array_ref(simd, &colours.0));
-                let colour = if style.blend == Blend::Opaque { colour } else { blend(colour, behind, style.blend) };
-                colours.0 = drawn.simd_lt(0).select(colour, behind).to_array();
-                if writes_depth {
-                    let pairs: Words<S> = drawn.bitcast();
-                    depths.0[0] = (pairs << 16).simd_lt(0).select(new[0], old[0]).to_array();
-                    depths.0[1] = pairs.simd_lt(0).select(new[1], old[1]).to_array();
-                }
+    /// Finds the blocks' depths and coverage. Returns a bit for each one that earlier batches do not hide.
+    #[inline(always)]
+    fn test<S: Simd>(&mut self, simd: S, scan: &Scan, count: usize) -> u64 {
+        let (triangles, depths, mut seen) = (self.triangles, &*self.band.depths, 0);
+        for (index, (block, pending)) in scan.blocks[..count.min(BATCH)].iter().zip(&mut *self.pending).enumerate() {
+            let [even, odd] = scan.values(simd, triangles, DEPTH, block);
+            let mut new = [even >> 6, odd >> 6];
+            if triangles.strays >> block.lane() & 1 != 0 {
+                let (least, greatest) =
+                    (triangles.depth_range[0][block.lane()], triangles.depth_range[1][block.lane()]);
+                new = [new[0].max(least).min(greatest), new[1].max(least).min(greatest)];
             }
-            column += 4;
-            depth.step();
-            for axis in 0..2 {
-                uv[axis].step();
-                weights[axis].step();
+            let (covered, old) = (scan.covered(simd, block), &depths[block.index()].0);
+            let drawn = nearer(new, [load(simd, &old[0]), load(simd, &old[1])]) & covered;
+            (pending.depths, pending.covered) = ([new[0].to_array(), new[1].to_array()], covered.to_array());
+            seen |= u64::from(mask16x16::from_vector(drawn).any_true()) << index;
+        }
+        seen
+    }
+
+    /// Colours the blocks and stores them.
+    #[inline(always)]
+    fn shade<S: Simd, const KIND: u8>(&mut self, simd: S, scan: &Scan, seen: u64) {
+        let (triangles, style, pending) = (self.triangles, self.style, &*self.pending);
+        let (blend, writes_depth) =
+            if KIND == SOLID { (Blend::Opaque, true) } else { (style.blend, style.writes_depth()) };
+        let maps = (KIND == RICH).then(|| Maps::new(style, self.assets));
+        let offsets = if style.dither { DITHER.simd_into(simd) } else { halves(simd, 0) };
+        // What is added or taken away fades to nothing.
+        let fog_colour = if blend == Blend::Opaque { self.sky } else { Rgb::BLACK };
+        let (fogged, fog_colour) = (triangles.fogged, three!(i => halves(simd, fog_colour.0[i].into())));
+        let colours = &mut *self.band.colours;
+        let depths = &mut self.band.depths[..colours.len()];
+        for index in Bits(seen) {
+            let (block, pending) = (&scan.blocks[index], &pending[index]);
+            let (second, third) =
+                (scan.values(simd, triangles, WEIGHTS, block), scan.values(simd, triangles, WEIGHTS + 1, block));
+            let weights = [down(tops(second[0], second[1]), 7), down(tops(third[0], third[1]), 7)];
+            let fragment = Fragment { triangles, lane: block.lane(), weights };
+            let (texel, mut colour) = if let Some(maps) = &maps {
+                let uv = [scan.values(simd, triangles, UV, block), scan.values(simd, triangles, UV + 1, block)];
+                maps.colour(simd, &fragment, uv)
+            } else {
+                let texel = pending.diffuse.read(simd);
+                (texel, three!(i => modulate(channel(texel, i), fragment.blend(0, i))))
+            };
+            if fogged {
+                let fog = fragment.blend(0, 3);
+                colour = three!(i => {
+                    let own = colour[i].min(255);
+                    own + (((fog_colour[i] - own) * fog) >> 7)
+                });
+            }
+
+            let (colours, depths) = (&mut colours[block.index()].0, &mut depths[block.index()].0);
+            let (colour, behind) = (dither(&colour, offsets), Halves::load_array_ref(simd, colours));
+            let colour = if blend == Blend::Opaque { colour } else { mix(colour, behind, blend) };
+            // An earlier block of this batch may have come in front since the first test.
+            let new = [load(simd, &pending.depths[0]), load(simd, &pending.depths[1])];
+            let old = [load(simd, &depths[0]), load(simd, &depths[1])];
+            let drawn = nearer(new, old) & Halves::load_array_ref(simd, &pending.covered) & texel;
+            *colours = drawn.simd_lt(0).select(colour, behind).to_array();
+            if writes_depth {
+                let pairs: Words<S> = drawn.bitcast();
+                depths[0] = (pairs << 16).simd_lt(0).select(new[0], old[0]).to_array();
+                depths[1] = pairs.simd_lt(0).select(new[1], old[1]).to_array();
             }
         }
     }
 }
 
-/// The diffuse texels and the colour before fog.
-#[inline(always)]
-fn plain_colour<S: Simd>(simd: S, diffuse: Option<&Texture>, fragment: &Fragment<S>) -> (Halves<S>, Channels<S>) {
-    let texel = match diffuse {
-        Some(texture) => {
-            let (u, v) = (fragment.uv[0].values(), fragment.uv[1].values());
-            sample(texture, [tops(u[0], v[0]), tops(u[1], v[1])])
-        }
-        None => halves(simd, -1),
-    };
-    (texel, three!(i => modulate(channel(texel, i), fragment.blend(0, i))))
+/// The indices of a word's set bits, from the lowest.
+struct Bits(u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = std::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
+    }
 }
 
-/// The texels at the fractions of U and V, which come in pairs, for the even pixels and for the odd ones.
+/// All ones at the pixels where `new` wins the depth test.
 #[inline(always)]
-pub fn sample<S: Simd>(texture: &Texture, [even, odd]: [Halves<S>; 2]) -> Halves<S> {
-    let size: Halves<S> = words(even.simd, (texture.width() | texture.height() << 16) as i32).bitcast();
-    let steps: Halves<S> = words(even.simd, (1 | texture.width() << 16) as i32).bitcast();
-    gather(
-        texture,
-        product_tops(even, size).pairwise_dot_product(steps),
-        product_tops(odd, size).pairwise_dot_product(steps),
-    )
+fn nearer<S: Simd>(new: [Words<S>; 2], old: [Words<S>; 2]) -> Halves<S> {
+    both(new[0].simd_gt(old[0]).to_vector(), new[1].simd_gt(old[1]).to_vector())
 }
 
 /// Five bits of each texel.
@@ -189,15 +196,20 @@ pub fn modulate<S: Simd>(texel: Halves<S>, shade: Halves<S>) -> Halves<S> {
     (texel * shade) >> 4
 }
 
-/// RGB555 from channels of eight bits and more.
+/// RGB555 from channels of eight bits and more, of which none is negative.
 #[inline(always)]
 fn dither<S: Simd>(colour: &Channels<S>, offsets: Halves<S>) -> Halves<S> {
-    let [red, green, blue] = three!(i => (colour[i] + offsets).max(0).min(255));
+    // At the top of the range, one step adds the offset and clamps to 255, and one more clamps to 0.
+    let lift = halves(offsets.simd, -256);
+    let [red, green, blue] = three!(i => {
+        let lifted = colour[i].cast_unsigned().saturating_add((offsets + lift).cast_unsigned());
+        lifted.saturating_sub(lift.cast_unsigned()).cast_signed()
+    });
     (red >> 3) | ((green & 0xf8) << 2) | ((blue & 0xf8) << 7)
 }
 
 #[inline(always)]
-fn blend<S: Simd>(colour: Halves<S>, behind: Halves<S>, blend: Blend) -> Halves<S> {
+fn mix<S: Simd>(colour: Halves<S>, behind: Halves<S>, blend: Blend) -> Halves<S> {
     let sign = if blend == Blend::Add { 1 } else { -1 };
     let [red, green, blue] = three!(i => (channel(behind, i) + channel(colour, i) * sign).max(0).min(31));
     red | (green << 5) | (blue << 10)

@@ -1,15 +1,17 @@
 //! The renderer: its buffers and its threads.
 
 use std::num::NonZero;
+use std::sync::{Mutex, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use wobble_core::asset::Assets;
 use wobble_core::picture::{DrawError, Frame, Image, Letterbox, Renderer, Size};
 
 use crate::SimdLevel;
-use crate::band::Painter;
-use crate::share::Work;
+use crate::band::{Painter, Scratch};
+use crate::crew::Crew;
+use crate::share::{Dealer, Work};
 use crate::target::{Band, Target};
+use crate::upscale::Upscaler;
 use crate::visibility::{Extent, Survey};
 
 /// A band's colours and depths should stay in the second-level cache.
@@ -27,10 +29,12 @@ pub struct SoftOptions {
 /// Draws frames on the CPU.
 pub struct SoftRenderer {
     simd: SimdLevel,
-    pool: Option<ThreadPool>,
+    crew: Option<Crew>,
     target: Target,
     extents: Vec<Extent>,
-    columns: Vec<u16>,
+    upscaler: Upscaler,
+    /// One for each thread.
+    scratch: Vec<Mutex<Box<Scratch>>>,
 }
 
 impl SoftRenderer {
@@ -38,14 +42,21 @@ impl SoftRenderer {
     pub fn new(SoftOptions { simd, threads }: SoftOptions) -> Self {
         let threads =
             if threads == 0 { std::thread::available_parallelism().map_or(1, NonZero::get).min(8) } else { threads };
-        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("raster {index}"));
-        let pool = (threads > 1).then(|| builder.build().ok()).flatten();
-        Self { simd, pool, target: Target::new(Size::LOW), extents: Vec::new(), columns: Vec::new() }
+        let crew = Crew::new(threads - 1);
+        let scratch = (0..crew.as_ref().map_or(1, Crew::threads)).map(|_| Mutex::default()).collect();
+        Self { simd, crew, target: Target::new(Size::LOW), extents: Vec::new(), upscaler: Upscaler::default(), scratch }
     }
 
     /// The options in use, with the count of threads worked out.
     pub fn options(&self) -> SoftOptions {
-        SoftOptions { simd: self.simd, threads: self.pool.as_ref().map_or(1, ThreadPool::current_num_threads) }
+        SoftOptions { simd: self.simd, threads: self.scratch.len() }
+    }
+
+    /// As [`Renderer::upscale`], into memory that the caller has. It fills as many whole rows as `pixels` holds.
+    pub fn upscale_into(&mut self, window: [u32; 2], pixels: &mut [u32]) -> Letterbox {
+        let letterbox = Letterbox::new(self.target.size(), window);
+        self.upscaler.fill(&self.target, &letterbox, pixels);
+        letterbox
     }
 }
 
@@ -57,7 +68,7 @@ impl Default for SoftRenderer {
 
 impl Renderer for SoftRenderer {
     fn draw(&mut self, frame: &Frame, assets: &Assets) -> Result<(), DrawError> {
-        let Self { simd, pool, target, extents, .. } = self;
+        let Self { simd, crew, target, extents, scratch, .. } = self;
         target.resize(frame.size);
         simd.run(Survey { frame, extents });
 
@@ -65,15 +76,17 @@ impl Renderer for SoftRenderer {
         let work = Work::of(frame, extents, stride, rows);
         let whole =
             Band { colours: &mut target.colours, depths: &mut target.depths, stride, rows: [0, rows as i32 - 1] };
-        let for_cache = (stride * rows).div_ceil(MOST_BLOCKS_IN_A_BAND);
-        let paint = |band: Band| simd.run(&mut Painter::new(frame, assets, extents, band));
-        match pool.as_ref().filter(|_| work.is_worth_sharing()) {
-            Some(pool) => {
-                // A cluster is placed and lit anew in each band that it touches, so there are as few as keep all busy.
-                let bands = for_cache.next_multiple_of(pool.current_num_threads());
-                pool.install(|| work.paint(whole, bands, true, &paint));
-            }
-            None => work.paint(whole, for_cache, false, &paint),
+        let crew = crew.as_mut().filter(|_| work.is_worth_sharing());
+        let threads = crew.as_ref().map_or(1, |crew| crew.threads());
+        let dealer =
+            Dealer::new(&work, whole, (stride * rows).div_ceil(MOST_BLOCKS_IN_A_BAND).next_multiple_of(threads));
+        let paint = |thread: usize| {
+            let scratch = &mut scratch[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            dealer.serve(|task| simd.run(&mut Painter::new(frame, assets, extents, &dealer, task, scratch)));
+        };
+        match crew {
+            Some(crew) => crew.run(&paint),
+            None => paint(0),
         }
         Ok(())
     }
@@ -91,6 +104,8 @@ impl Renderer for SoftRenderer {
     }
 
     fn upscale(&mut self, window: [u32; 2], pixels: &mut Vec<u32>) -> Result<Letterbox, DrawError> {
-        Ok(self.target.upscale(window, pixels, &mut self.columns))
+        let [width, height] = Letterbox::new(self.target.size(), window).window;
+        pixels.resize((width * height) as usize, 0);
+        Ok(self.upscale_into(window, pixels))
     }
 }

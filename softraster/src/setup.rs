@@ -1,67 +1,12 @@
 //! Triangle set-up, eight at a time: from three corners to the planes that the pixel stage reads.
 
 use fearless_simd::prelude::*;
-use wobble_core::asset::Texture;
-use wobble_core::picture::frame::{Shading, Style};
 
 use crate::arithmetic::{log2, long_quotient, quotient, reciprocal};
 use crate::coverage::Edges;
-use crate::lanes::{Eight, Halves, Words, down, float, load, words};
-use crate::vertex::{Corners, snap};
-
-/// A style with its diffuse map looked up.
-#[derive(Clone, Copy)]
-pub struct Brush<'a> {
-    pub style: &'a Style,
-    pub diffuse: Option<&'a Texture>,
-}
-
-/// Triangles that wait for set-up. Each value is given for the three corners, clockwise on the screen.
-#[derive(Default)]
-#[repr(align(32))]
-pub struct Queue<'a> {
-    screen: [Eight; 3],
-    depth: [Eight; 3],
-    uv: [[Eight; 3]; 2],
-    colours: [[Eight; 3]; 4],
-    /// Depth bias, then the least and the greatest depth.
-    limits: [Eight; 3],
-    pub brushes: [Option<Brush<'a>>; 8],
-    pub count: usize,
-    /// Whether any of them needs more than plain shading.
-    rich: bool,
-}
-
-impl<'a> Queue<'a> {
-    /// Adds a triangle. The queue must not be full.
-    #[inline(always)]
-    pub fn push(&mut self, corners: &Corners, triangle: [usize; 3], brush: Brush<'a>) {
-        let (lane, style) = (self.count % 8, brush.style);
-        for (corner, vertex) in triangle.into_iter().enumerate() {
-            self.screen[corner][lane] = corners.screen.at(vertex);
-            self.depth[corner][lane] = corners.depth.at(vertex);
-            self.uv[0][corner][lane] = corners.uv[0].at(vertex).wrapping_add(style.scroll[0]);
-            self.uv[1][corner][lane] = corners.uv[1].at(vertex).wrapping_add(style.scroll[1]);
-            self.colours[0][corner][lane] = corners.fogged.at(vertex);
-        }
-        if style.shading != Shading::Plain {
-            self.rich = true;
-            for (queued, column) in self.colours.iter_mut().zip(&corners.colours).skip(1) {
-                for (corner, vertex) in triangle.into_iter().enumerate() {
-                    queued[corner][lane] = column.at(vertex);
-                }
-            }
-        }
-        self.limits[0][lane] = style.depth_bias.into();
-        [self.limits[1][lane], self.limits[2][lane]] = style.layer.depths();
-        self.brushes[lane] = Some(brush);
-        self.count += 1;
-    }
-
-    pub fn clear(&mut self) {
-        (self.count, self.rich) = (0, false);
-    }
-}
+use crate::lanes::{Eight, Words, bottoms, byte, down, float, load, words};
+use crate::queue::Queue;
+use crate::vertex::snap;
 
 /// A value at the middle of pixel (x, y) is `origin + x * across + y * down`, wrapping.
 #[derive(Clone, Copy, Default)]
@@ -71,28 +16,31 @@ pub struct Plane {
     pub origin: Eight,
 }
 
-/// For each of a word's bytes: 256 times its value at the first corner, and its rise to the other two.
-/// Bytes 0 and 2 are in the halves of the first array, bytes 1 and 3 in those of the second.
-pub type Ramps = [[[i16; 16]; 2]; 3];
+/// The indices of the planes: depth, with 6 fraction bits; the fractions of U and V, out of 2^32; and the weights of
+/// the second and third corner, out of 2^31.
+pub const DEPTH: usize = 0;
+pub const UV: usize = 1;
+pub const WEIGHTS: usize = 3;
+pub const PLANES: usize = 5;
+
+/// One byte of a colour: 256 times its value at the first corner, and its rise to the other two. Each is in both
+/// halves of its word, since a word is quicker to spread over a vector.
+pub type Ramp = [Eight; 3];
 
 /// Eight triangles after set-up.
 #[derive(Default)]
 #[repr(align(32))]
 pub struct Triangles {
-    pub edges: Edges,
-    /// With 6 fraction bits.
-    pub depth: Plane,
+    pub planes: [Plane; PLANES],
     /// The least and the greatest depth.
     pub depth_range: [Eight; 2],
-    /// The weights of the second and third corner, out of 2^31.
-    pub weights: [Plane; 2],
-    /// The fractions of U and V, out of 2^32.
-    pub uv: [Plane; 2],
+    /// A bit for each triangle whose depth plane may leave that range.
+    pub strays: u8,
     /// For U and V: the value at the first corner, and 1/256 of the rise to the other two. They count whole repeats.
     pub repeats: [[Eight; 3]; 2],
-    pub colours: [Ramps; 4],
-    /// Not zero if any corner has fog.
-    pub fogged: Eight,
+    pub colours: [[Ramp; 4]; 4],
+    /// Whether any corner has fog. Fog of zero changes no pixel.
+    pub fogged: bool,
 }
 
 /// The sides from the first corner to the other two, in pixels.
@@ -131,13 +79,13 @@ impl<S: Simd> Sides<S> {
 
 impl Triangles {
     #[inline(always)]
-    pub fn set_up<S: Simd>(&mut self, simd: S, queue: &Queue) {
+    pub fn set_up<S: Simd>(&mut self, simd: S, queue: &Queue, rich: bool) -> Edges<S> {
         let screen = three!(i => load(simd, &queue.screen[i]));
         let snapped = three!(i => snap(screen[i]));
-        self.edges.set_up(&snapped);
         self.set_up_depth(simd, queue, &screen);
 
         let sides = Sides::new(&snapped);
+        self.strays = self.find_strays(simd, &sides);
         let area = sides.area().max(1);
         let inverse = reciprocal(area);
         // Together these are 2^39 / area.
@@ -146,27 +94,30 @@ impl Triangles {
         let low = quotient(float(remainder) * inverse, remainder, area);
 
         let (unit, zero) = (down(high, 1), words(simd, 0));
-        self.weights[0] = sides.plane(zero, [unit * sides.y[1], -(unit * sides.x[1])]);
-        self.weights[1] = sides.plane(zero, [-(unit * sides.y[0]), unit * sides.x[0]]);
+        self.planes[WEIGHTS] = sides.plane(zero, [unit * sides.y[1], -(unit * sides.x[1])]);
+        self.planes[WEIGHTS + 1] = sides.plane(zero, [-(unit * sides.y[0]), unit * sides.x[0]]);
         for axis in 0..2 {
             let [start, second, third] = three!(i => load(simd, &queue.uv[axis][i]));
             let rises = [second - start, third - start];
-            self.uv[axis] =
+            self.planes[UV + axis] =
                 sides.plane(start << 16, sides.gradient([slope(rises[0], high, low), slope(rises[1], high, low)]));
-            if queue.rich {
+            if rich {
                 self.repeats[axis] = [start.to_array(), (rises[0] >> 8).to_array(), (rises[1] >> 8).to_array()];
             }
         }
-        for (ramps, queued) in self.colours.iter_mut().zip(&queue.colours).take(if queue.rich { 4 } else { 1 }) {
-            for (pair, shift) in [(0, 0), (1, 8)] {
-                let bytes = three!(i => ((load(simd, &queued[i]) >> shift) & 0x00ff_00ff).bitcast::<Halves<S>>());
-                ramps[0][pair] = ((bytes[0] << 8) + 128).to_array();
-                ramps[1][pair] = (bytes[1] - bytes[0]).to_array();
-                ramps[2][pair] = (bytes[2] - bytes[0]).to_array();
+        for (ramps, queued) in self.colours.iter_mut().zip(&queue.colours).take(if rich { 4 } else { 1 }) {
+            for (index, ramp) in ramps.iter_mut().enumerate() {
+                let [a, b, c] = three!(i => {
+                    let own = byte(load(simd, &queued[i]), index);
+                    bottoms(own, own)
+                });
+                let parts = [(a << 8) + 128, b - a, c - a];
+                *ramp = three!(i => parts[i].bitcast::<Words<S>>().to_array());
             }
         }
         let [a, b, c] = three!(i => load(simd, &queue.colours[0][i]));
-        self.fogged = ((a | b | c) >> 24).to_array();
+        self.fogged = down(a | b | c, 24).simd_gt(0).any_true();
+        Edges::new(&snapped)
     }
 
     /// The depth plane comes from the corners before snapping, so that close surfaces keep their order.
@@ -191,9 +142,28 @@ impl Triangles {
         let [x, y] = sides.first;
         let to_centre = (across >> 4) * (words(simd, 8) - (x & 15)) + (down >> 4) * (words(simd, 8) - (y & 15));
         let origin = (depth[0] << 6) + 32 + bias + to_centre - across * (x >> 4) - down * (y >> 4);
-        self.depth = Plane { across: across.to_array(), down: down.to_array(), origin: origin.to_array() };
+        self.planes[DEPTH] = Plane { across: across.to_array(), down: down.to_array(), origin: origin.to_array() };
         self.depth_range[0] = (least - (least >> 3)).max(floor).min(ceiling).to_array();
         self.depth_range[1] = deepest(greatest).max(floor).min(ceiling).to_array();
+    }
+
+    /// Few triangles need their depths clamped. A plane that is in range at the snapped corners is in range between them.
+    #[inline(always)]
+    fn find_strays<S: Simd>(&self, simd: S, sides: &Sides<S>) -> u8 {
+        let Plane { across, down, origin } = &self.planes[DEPTH];
+        let (across, down) = (load(simd, across), load(simd, down));
+        let first = float(load(simd, origin) + across * sides.first[0] + down * sides.first[1]);
+        let (across, down) = (float(across), float(down));
+        let (second, third) = (
+            across * float(sides.x[0]) + down * float(sides.y[0]),
+            across * float(sides.x[1]) + down * float(sides.y[1]),
+        );
+        // A corner is half a pixel from a centre. The rest covers the rounding of the floats.
+        let slack = (across.abs() + down.abs()) * 0.51 + first.abs() * (1.0 / 65536.0);
+        let (least, greatest) = (load(simd, &self.depth_range[0]) << 6, load(simd, &self.depth_range[1]) << 6);
+        let above = (first + second.min(third).min(0.0) - slack).simd_ge(float(least));
+        let below = (first + second.max(third).max(0.0) + slack).simd_le(float(greatest));
+        !((above & below).to_bitmask() as u8)
     }
 }
 

@@ -1,16 +1,28 @@
 //! The colour and depth buffers, in blocks of 4x4 pixels.
 
-use wobble_core::asset::Texture;
-use wobble_core::picture::{Image, Letterbox, Size};
+use wobble_core::picture::{Image, Size};
 
 use crate::lanes::Eight;
 
-/// RGB555, in rows.
+/// The column of each pixel in a block.
+pub const PIXEL_X: [i16; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+/// The column and the row of the even pixels. Each odd one is below its even one.
+pub const EVEN_X: Eight = [0, 0, 1, 1, 2, 2, 3, 3];
+pub const EVEN_Y: Eight = [0, 2, 0, 2, 0, 2, 0, 2];
+
+/// RGB555, in columns.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct ColourBlock(pub [i16; 16]);
 
-/// The even pixels, in rows, and then the odd ones: interleaving their halves gives the order of [`ColourBlock`].
+impl ColourBlock {
+    /// Its part of row `y` of the picture.
+    pub fn row(&self, y: usize) -> [i16; 4] {
+        [0, 4, 8, 12].map(|column| self.0[column + y % 4])
+    }
+}
+
+/// The even pixels and then the odd ones: interleaving their halves gives the order of [`ColourBlock`].
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct DepthBlock(pub [Eight; 2]);
@@ -34,14 +46,13 @@ pub struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// Its first `rows` rows, and the rest.
-    pub fn split(self, rows: usize) -> (Self, Self) {
-        let (stride, [first, last], cut) = (self.stride, self.rows, self.rows[0] + rows as i32);
-        let (colours, depths) = (self.colours.split_at_mut(rows * stride), self.depths.split_at_mut(rows * stride));
-        (
-            Self { colours: colours.0, depths: depths.0, stride, rows: [first, cut - 1] },
-            Self { colours: colours.1, depths: depths.1, stride, rows: [cut, last] },
-        )
+    /// Takes its first `rows` rows away.
+    pub fn take_top(&mut self, rows: usize) -> Self {
+        let (stride, first) = (self.stride, self.rows[0]);
+        let (colours, depths) = (std::mem::take(&mut self.colours), std::mem::take(&mut self.depths));
+        let (colours, depths) = (colours.split_at_mut(rows * stride), depths.split_at_mut(rows * stride));
+        (self.colours, self.depths, self.rows[0]) = (colours.1, depths.1, first + rows as i32);
+        Self { colours: colours.0, depths: depths.0, stride, rows: [first, self.rows[0] - 1] }
     }
 }
 
@@ -56,6 +67,10 @@ impl Target {
         self.size = size;
         self.colours.resize(self.stride() * self.rows(), ColourBlock::default());
         self.depths.resize(self.stride() * self.rows(), DepthBlock::default());
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
     }
 
     /// Blocks in a row.
@@ -74,50 +89,17 @@ impl Target {
     }
 
     pub fn depths(&self) -> Vec<u32> {
-        let at = |x: usize, y: usize| self.depths[y / 4 * self.stride() + x / 4].0[x % 2][y % 4 * 2 + x % 4 / 2] as u32;
+        let at = |x: usize, y: usize| self.depths[y / 4 * self.stride() + x / 4].0[y % 2][x % 4 * 2 + y % 4 / 2] as u32;
         (0..self.size.height() as usize).flat_map(|y| (0..self.size.width() as usize).map(move |x| at(x, y))).collect()
     }
 
-    /// Fills `pixels` with the picture as a window shows it. `columns` is scratch memory.
-    pub fn upscale(&self, window: [u32; 2], pixels: &mut Vec<u32>, columns: &mut Vec<u16>) -> Letterbox {
-        const BORDER: u16 = Size::MAX.width() as u16;
-        let letterbox = Letterbox::new(self.size, window);
-        let [width, height] = letterbox.window.map(|side| side as usize);
-        pixels.resize(width * height, 0);
-        columns.clear();
-        columns.extend((0..width as u32).map(|x| letterbox.source(0, x).map_or(BORDER, |source| source as u16)));
-        // A power of two, so that a mask does for a bounds check.
-        let mut line = [0; 2048];
-        let mut previous = None;
-        for y in 0..height {
-            let source = letterbox.source(1, y as u32);
-            if y > 0 && source == previous {
-                pixels.copy_within((y - 1) * width..y * width, y * width);
-                continue;
-            }
-            previous = source;
-            let row = &mut pixels[y * width..][..width];
-            let Some(source) = source.map(|source| source as usize) else {
-                row.fill(0);
-                continue;
-            };
-            for (four, block) in line.as_chunks_mut::<4>().0.iter_mut().zip(self.block_row(source)) {
-                *four = block.0.as_chunks::<4>().0[source % 4].map(|colour| {
-                    let [red, green, blue] = Texture::expand(colour as u16);
-                    u32::from_be_bytes([0, red, green, blue])
-                });
-            }
-            row.iter_mut().zip(&*columns).for_each(|(pixel, &column)| *pixel = line[usize::from(column) % 2048]);
-        }
-        letterbox
-    }
-
-    fn block_row(&self, y: usize) -> &[ColourBlock] {
+    /// The blocks that hold row `y` of the pixels.
+    pub fn block_row(&self, y: usize) -> &[ColourBlock] {
         &self.colours[y / 4 * self.stride()..][..self.stride()]
     }
 
     fn colour_row(&self, y: usize) -> impl Iterator<Item = u16> {
-        let colours = self.block_row(y).iter().flat_map(move |block| block.0.as_chunks::<4>().0[y % 4]);
+        let colours = self.block_row(y).iter().flat_map(move |block| block.row(y));
         colours.take(self.size.width() as usize).map(|colour| colour as u16)
     }
 }

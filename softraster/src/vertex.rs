@@ -10,6 +10,8 @@ use crate::rays::Rays;
 
 /// A cluster's vertices take the first eight blocks of [`Corners`]; a clipped polygon takes this one.
 pub const POLYGON_BLOCK: usize = 8;
+/// The first bit of [`Corners::snapped`] above the position.
+pub const OUTSIDE: u32 = 26;
 /// A power of two, so that a mask does for a bounds check.
 const BLOCKS: usize = 16;
 
@@ -38,8 +40,8 @@ pub struct Corners {
     /// X in the low half and Y in the high one, in 1/16 pixel.
     pub screen: Column,
     pub depth: Column,
-    /// A bit for each plane that the vertex is outside of.
-    pub outside: Column,
+    /// The snapped position as a pair of halves, and from bit [`OUTSIDE`] one for each plane that it is outside of.
+    pub snapped: Column,
     /// For the block that is being lit.
     pub rays: Rays,
 }
@@ -120,10 +122,11 @@ impl Corners {
             for (column, value) in self.clip.iter_mut().zip(clip) {
                 column.0[index] = value.to_array();
             }
-            if crossing {
-                self.outside.0[index] = outside(&clip, draw.near).to_array();
-            }
             self.project(simd, frame, draw, index);
+            if crossing {
+                self.snapped.0[index] =
+                    (load(simd, &self.snapped.0[index]) | outside(&clip, draw.near) << OUTSIDE).to_array();
+            }
         }
     }
 
@@ -137,7 +140,7 @@ impl Corners {
             let (from_edge, scale) = (load(simd, &self.clip[axis].0[index]).max(-w).min(w) + w, 8 * side as i32);
             screen |= quotient(float(from_edge) * scale as f32 * inverse, from_edge * scale, w) << (16 * axis as u32);
         }
-        self.screen.0[index] = screen.to_array();
+        (self.screen.0[index], self.snapped.0[index]) = (screen.to_array(), snap(screen).to_array());
         let estimate = inverse * (draw.near as f32 * 16_777_216.0);
         self.depth.0[index] = long_quotient(estimate, inverse, words(simd, draw.near << 24), w).to_array();
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub struct Texture {
     width: u32,
     height: u32,
-    /// Rows from the top, then one spare texel, so that a 32-bit load at the last real one stays inside.
+    /// Rows from the top.
     texels: Vec<u16>,
     #[serde(skip)]
     opaque: bool,
@@ -37,7 +37,7 @@ impl Texture {
     pub const OPAQUE: u16 = 1 << 15;
 
     /// A texture from its texels, in rows from the top.
-    pub fn new(width: u32, height: u32, mut texels: Vec<u16>) -> Result<Self, TextureError> {
+    pub fn new(width: u32, height: u32, texels: Vec<u16>) -> Result<Self, TextureError> {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(TextureError::Size(width, height));
         }
@@ -45,8 +45,6 @@ impl Texture {
             return Err(TextureError::Count(width, height, texels.len()));
         }
         let opaque = texels.iter().fold(Self::OPAQUE, |all, texel| all & texel) != 0;
-        texels.reserve_exact(1);
-        texels.push(0);
         Ok(Self { width, height, texels, opaque })
     }
 
@@ -101,12 +99,6 @@ impl Texture {
     /// The texels, in rows from the top.
     #[inline]
     pub fn texels(&self) -> &[u16] {
-        &self.texels[..self.texels.len() - 1]
-    }
-
-    /// The texels and one spare after them, for gathers that load 32 bits.
-    #[inline]
-    pub fn padded_texels(&self) -> &[u16] {
         &self.texels
     }
 
@@ -119,8 +111,7 @@ impl Texture {
 
 impl TryFrom<Stored> for Texture {
     type Error = TextureError;
-    fn try_from(Stored { width, height, mut texels }: Stored) -> Result<Self, TextureError> {
-        texels.pop();
+    fn try_from(Stored { width, height, texels }: Stored) -> Result<Self, TextureError> {
         Self::new(width, height, texels)
     }
 }
