@@ -30,6 +30,23 @@ pub struct Inputs {
     pub tick: i64,
 }
 
+impl Inputs {
+    /// The inputs before any semantic has changed them.
+    #[inline]
+    pub(super) fn new(shot: &Shot, instance: &Instance, material: &Material) -> Self {
+        Self {
+            world: instance.transform,
+            world_view: None,
+            view_projection: None,
+            world_view_projection: None,
+            maps: material.maps,
+            ambient: shot.ambient,
+            tint: material.tint.times(instance.tint),
+            tick: shot.tick as i64,
+        }
+    }
+}
+
 /// What a provider may read.
 #[derive(Clone, Copy, Debug)]
 pub struct Provision<'a> {
@@ -97,25 +114,14 @@ impl Semantics {
         Err(format!("semantic `{name}` takes {} values, not {}", counts.join(" or "), values.len()))
     }
 
-    /// The inputs for `instance`. A binding that fails [`Semantics::check`] does nothing.
+    /// Lets the material's semantics change `inputs`. A binding that fails [`Semantics::check`] does nothing.
     #[inline]
-    pub(super) fn inputs(&self, shot: &Shot, instance: &Instance, material: &Material) -> Inputs {
-        let mut inputs = Inputs {
-            world: instance.transform,
-            world_view: None,
-            view_projection: None,
-            world_view_projection: None,
-            maps: material.maps,
-            ambient: shot.ambient,
-            tint: material.tint.times(instance.tint),
-            tick: shot.tick as i64,
-        };
+    pub(super) fn provide(&self, shot: &Shot, instance: &Instance, material: &Material, inputs: &mut Inputs) {
         for Binding { name, values } in &material.bindings {
             if let Some(provider) = self.0.get(name).filter(|provider| provider.value_counts.contains(&values.len())) {
-                (provider.provide)(&Provision { values, material, instance, shot }, &mut inputs);
+                (provider.provide)(&Provision { values, material, instance, shot }, inputs);
             }
         }
-        inputs
     }
 }
 

@@ -10,7 +10,7 @@ const MARGIN: i64 = 16;
 
 /// The view as one instance meets it.
 pub(super) struct Frustum<'a> {
-    pub placement: &'a Placement,
+    pub placement: &'a Placement<'a>,
     pub near: i64,
     pub far: Option<i64>,
 }
@@ -46,12 +46,15 @@ impl Frustum<'_> {
         if w - deep >= self.near {
             planes &= !1;
         }
-        let centre = [at(0), at(1), w];
+        let (centre, reaches) = ([at(0), at(1), w], [reach(rows[0]), reach(rows[1]), deep]);
         for (bit, axis, sign) in [(2, 0, 1), (4, 0, -1), (8, 1, 1), (16, 1, -1)] {
-            if planes & bit != 0 {
+            let distance = w + sign * centre[axis];
+            // The radius below is at most this sum.
+            if distance >= deep + reaches[axis] {
+                planes &= !bit;
+            } else if planes & bit != 0 {
                 let (side, ahead) = (&rows[axis], &rows[2]);
                 let radius = reach([ahead[0] + sign * side[0], ahead[1] + sign * side[1], ahead[2] + sign * side[2]]);
-                let distance = w + sign * centre[axis];
                 if distance < -radius {
                     return None;
                 } else if distance >= radius {
@@ -59,7 +62,7 @@ impl Frustum<'_> {
                 }
             }
         }
-        Some(Sighting { centre, reach: [reach(rows[0]), reach(rows[1]), deep], half_size, planes })
+        Some(Sighting { centre, reach: reaches, half_size, planes })
     }
 }
 

@@ -41,8 +41,11 @@ impl Frame {
             return None;
         }
 
-        let inputs = assets.semantics.inputs(shot, instance, material);
-        let placement = view.place(&inputs, &bounds)?;
+        let mut inputs = Inputs::new(shot, instance, material);
+        assets.semantics.provide(shot, instance, material, &mut inputs);
+        // Moving it out of the option would copy it.
+        let placement = &view.place(&inputs, &bounds);
+        let placement = placement.as_ref()?;
         let halvings = placement.halvings;
         let fog = match halvings {
             _ if has(Define::NoFog) => FogRamp::default(),
@@ -50,7 +53,7 @@ impl Frame {
             _ => FogRamp::new(shot.fog, halvings),
         };
         let near = (view.near >> halvings).max(1);
-        let frustum = Frustum { placement: &placement, near: near.into(), far: fog.end() };
+        let frustum = Frustum { placement, near: near.into(), far: fog.end() };
         let whole = frustum.sight(bounds.centre(), bounds.half_size(), ALL_PLANES)?;
 
         let lit = !has(Define::Unlit);
@@ -104,7 +107,6 @@ impl Frame {
     }
 
     /// Adds what is in a box, given by its centre and half its size, if it is in view.
-    #[inline]
     fn add_box(
         &mut self,
         walk: &Walk,
@@ -121,6 +123,7 @@ impl Frame {
     }
 
     /// Adds the clusters in `content`, which is in view and at `index` in the tree, for the draw that comes next.
+    #[inline(always)]
     fn add_branch(&mut self, walk: &Walk, content: Content, index: usize, sighting: Sighting, lamps: u32) {
         match content {
             Content::Fork { second } => {
@@ -147,7 +150,9 @@ impl Frame {
     /// The index of the instance's style, which those of one material share unless semantics tell them apart.
     fn add_style(&mut self, instance: &Instance, material: &Material, inputs: &Inputs, assets: &Assets) -> u32 {
         let slots = &mut self.scratch.styles;
-        slots.resize(slots.len().max(instance.material.index() + 1), super::NO_STYLE);
+        if slots.len() <= instance.material.index() {
+            slots.resize(instance.material.index() + 1, super::NO_STYLE);
+        }
         let slot = &mut slots[instance.material.index()];
         if *slot == super::NO_STYLE || !material.bindings.is_empty() {
             let style = Style::bound(material, inputs, assets);

@@ -22,10 +22,12 @@ pub(super) struct View {
     pub fog: FogRamp,
     /// The inward normals, in the world, of the planes through the eye and the screen's edges.
     sides: [Vec3; 4],
+    /// The way that the camera looks, at length 1.
+    ahead: Vec3,
 }
 
 /// The way from one instance's own space to clip space.
-pub(super) struct Placement {
+pub(super) struct Placement<'a> {
     pub rows: [[i64; 3]; 3],
     /// A point near the instance, in its own space. Rounding errors in `rows` grow with the distance from here.
     pub pivot: [i64; 3],
@@ -33,7 +35,7 @@ pub(super) struct Placement {
     pub offset: [i64; 3],
     pub halvings: u32,
     /// Carries directions from the instance's space to the view's, when followed by [`View::to_view`] if `turned`.
-    linear: Mat3,
+    linear: &'a Mat3,
     turned: bool,
 }
 
@@ -49,6 +51,7 @@ impl View {
         };
         Self {
             sides: [(0, 1), (0, -1), (1, 1), (1, -1)].map(side),
+            ahead: to_clip.rows[2].normalize().unwrap_or_default(),
             eye: shot.camera.position,
             to_view,
             projection,
@@ -68,15 +71,23 @@ impl View {
     /// Whether a box is well outside the view after `world`. It is rough, and much cheaper than [`View::place`].
     #[inline]
     pub fn misses(&self, world: &Affine, bounds: &Aabb, far: Option<i64>) -> bool {
+        let origin = three(|i| world.translation[i].wide() - self.eye[i].wide());
+        let ahead = self.to_clip.rows[2].wide();
+        // Most of what is in view has its origin there too.
+        let along = |[x, y, z]: [i64; 3]| x * origin[0] + y * origin[1] + z * origin[2];
+        if self.sides.iter().all(|side| along(side.wide()) >= 0)
+            && far.is_none_or(|far| along(self.ahead.wide()) <= far << 16)
+        {
+            return false;
+        }
         let (centre, half) = (bounds.centre().wide(), bounds.half_size().wide());
         // Quartering keeps the sums of products inside 64 bits.
         let rows = three(|row| world.linear.rows[row].wide());
         let dot = |a: [i64; 3], b: [i64; 3]| ((a[0] * b[0]) >> 2) + ((a[1] * b[1]) >> 2) + ((a[2] * b[2]) >> 2);
-        let offset = three(|i| (dot(rows[i], centre) >> 14) + world.translation[i].wide() - self.eye[i].wide());
+        let offset = three(|i| (dot(rows[i], centre) >> 14) + origin[i]);
         let reach = three(|i| dot(three(|j| rows[i][j].abs()), half) >> 14);
         let size = (0..3).map(|i| offset[i].abs() + reach[i]).sum::<i64>();
         let radius = |normal: [i64; 3]| dot(three(|i| normal[i].abs()), reach) + (size << 6) + (1 << 26);
-        let ahead = self.to_clip.rows[2].wide();
         size < 1 << 31
             && (self.sides.iter().any(|side| dot(side.wide(), offset) < -radius(side.wide()))
                 || far.is_some_and(|far| dot(ahead, offset) - radius(ahead) > far << 14))
@@ -84,29 +95,43 @@ impl View {
 
     /// How an instance within `bounds` reaches clip space, or `None` if it is too large to.
     #[inline]
-    pub fn place(&self, inputs: &Inputs, bounds: &Aabb) -> Option<Placement> {
+    pub fn place<'a>(&self, inputs: &'a Inputs, bounds: &Aabb) -> Option<Placement<'a>> {
         let y_down =
             |map: Affine| Affine { linear: Mat3::from_scale(Vec3::int(1, -1, 1)), translation: Vec3::ZERO } * map;
         let plain = |linear| Affine { linear, translation: Vec3::ZERO };
-        let (outer, inner, eye, turned) =
-            match (inputs.world_view_projection, inputs.view_projection, inputs.world_view) {
-                (Some(whole), ..) => (y_down(whole), Affine::IDENTITY, Vec3::ZERO, false),
-                (_, Some(outer), _) => (y_down(outer), inputs.world, Vec3::ZERO, true),
-                (.., Some(inner)) => (plain(self.projection), inner, Vec3::ZERO, false),
-                _ => (plain(self.to_clip), inputs.world, self.eye, true),
-            };
+        let (outer, inner, turned) = match (&inputs.world_view_projection, &inputs.view_projection, &inputs.world_view)
+        {
+            (Some(whole), ..) => (y_down(*whole), &Affine::IDENTITY, false),
+            (_, Some(outer), _) => (y_down(*outer), &inputs.world, true),
+            (.., Some(inner)) => (plain(self.projection), inner, false),
+            _ => return Placement::new(&plain(self.to_clip), &inputs.world, self.eye, true, bounds),
+        };
+        Placement::new(&outer, inner, Vec3::ZERO, turned, bounds)
+    }
+}
+
+impl<'a> Placement<'a> {
+    /// The way through `inner`, to a place relative to `eye`, and then through `outer`.
+    #[inline(always)]
+    fn new(outer: &Affine, inner: &'a Affine, eye: Vec3, turned: bool, bounds: &Aabb) -> Option<Self> {
         // The coarse grid gives the parts of one model the same pivot, which is most often the origin.
         let pivot = bounds.centre().wide().map(|at| (at + (128 << 16)) & !((256 << 16) - 1));
         let moved = if pivot == [0; 3] { pivot } else { apply(&inner.linear, pivot) };
         let offset = apply(&outer.linear, three(|i| moved[i] + inner.translation[i].wide() - eye[i].wide()));
         let offset = three(|i| offset[i] + outer.translation[i].wide());
-        let columns = three(|axis| apply(&outer.linear, inner.linear.column(axis).wide()));
+        let columns = apply_all(&outer.linear, three(|axis| inner.linear.column(axis).wide()));
         // One metre more keeps the entries themselves below the limit, and covers their rounding.
         let reach =
             three(|i| (bounds.min[i].wide() - pivot[i]).abs().max((bounds.max[i].wide() - pivot[i]).abs()) + (1 << 16));
+        let is_small = is_short(columns.as_flattened()) && is_short(&reach);
         let [x, y, w] = three(|row| {
-            let [a, b, c] = three(|i| (columns[i][row].abs() + 1).saturating_mul(reach[i]));
-            offset[row].abs() + (a.saturating_add(b).saturating_add(c) >> 16)
+            let factors = three(|i| columns[i][row].abs() + 1);
+            let sum = if is_small {
+                factors[0] * reach[0] + factors[1] * reach[1] + factors[2] * reach[2]
+            } else {
+                (0..3).fold(0, |sum: i64, i| sum.saturating_add(factors[i].saturating_mul(reach[i])))
+            };
+            offset[row].abs() + (sum >> 16)
         });
         let largest = x.max(y).max(w);
         let halvings = (largest + (largest >> 6) + 1).ilog2().saturating_sub(CLIP_LIMIT.ilog2() - 1);
@@ -115,13 +140,11 @@ impl View {
             pivot,
             offset: three(|row| offset[row] >> halvings),
             halvings,
-            linear: inner.linear,
+            linear: &inner.linear,
             turned,
         })
     }
-}
 
-impl Placement {
     /// The matrix for the vertex stage. Its offset may wrap: the sums that it is part of wrap back.
     #[inline]
     pub fn matrix(&self) -> Matrix {
@@ -139,13 +162,13 @@ impl Placement {
     }
 
     /// The matrix from the instance's normals to view space, scaled so that its largest entry has 14 bits.
+    #[inline]
     pub fn normal_matrix(&self, view: &View) -> [[i16; 3]; 3] {
+        let cofactors = self.linear.cofactors();
         let sign = if self.linear.mirrors() { -1 } else { 1 };
-        let cofactors = scaled(self.linear.cofactors(), 24);
-        let columns = three(|axis| {
-            let own = three(|row| sign * cofactors[row][axis]);
-            if self.turned { apply(&view.to_view, own) } else { own }
-        });
+        let cofactors = scaled(cofactors, 24);
+        let own = three(|axis| three(|row| sign * cofactors[row][axis]));
+        let columns = if self.turned { apply_all(&view.to_view, own) } else { own };
         let columns = scaled(columns, 14);
         three(|row| three(|axis| columns[axis][row] as i16))
     }
@@ -154,12 +177,34 @@ impl Placement {
 /// `map` times `vector`, rounded to nearest. It saturates at 2^60, far past anything that can be drawn.
 #[inline(always)]
 fn apply(map: &Mat3, vector: [i64; 3]) -> [i64; 3] {
-    let rows = three(|row| map.rows[row].wide());
-    if (vector[0].abs() | vector[1].abs() | vector[2].abs()) < 1 << 30 {
-        return three(|i| (rows[i][0] * vector[0] + rows[i][1] * vector[1] + rows[i][2] * vector[2] + (1 << 15)) >> 16);
+    if is_short(&vector) { apply_short(map, vector) } else { apply_long(map, vector) }
+}
+
+/// [`apply`] for three vectors.
+#[inline(always)]
+fn apply_all(map: &Mat3, [a, b, c]: [[i64; 3]; 3]) -> [[i64; 3]; 3] {
+    if is_short([a, b, c].as_flattened()) {
+        [apply_short(map, a), apply_short(map, b), apply_short(map, c)]
+    } else {
+        [apply_long(map, a), apply_long(map, b), apply_long(map, c)]
     }
+}
+
+/// Whether sums of three products with them fit 64 bits.
+#[inline(always)]
+fn is_short(values: &[i64]) -> bool {
+    values.iter().fold(0, |all, value| all | (value + (1 << 30))) >> 31 == 0
+}
+
+#[inline(always)]
+fn apply_short(map: &Mat3, [x, y, z]: [i64; 3]) -> [i64; 3] {
+    three(|i| (map.rows[i].x.wide() * x + map.rows[i].y.wide() * y + map.rows[i].z.wide() * z + (1 << 15)) >> 16)
+}
+
+#[cold]
+fn apply_long(map: &Mat3, vector: [i64; 3]) -> [i64; 3] {
     three(|i| {
-        let [a, b, c] = three(|j| i128::from(rows[i][j]) * i128::from(vector[j]));
+        let [a, b, c] = three(|j| i128::from(map.rows[i][j].wide()) * i128::from(vector[j]));
         ((a + b + c + (1 << 15)) >> 16).clamp(-1 << 60, 1 << 60) as i64
     })
 }
@@ -168,5 +213,6 @@ fn apply(map: &Mat3, vector: [i64; 3]) -> [i64; 3] {
 #[inline(always)]
 fn scaled(rows: [[i64; 3]; 3], bits: u32) -> [[i64; 3]; 3] {
     let has = rows.as_flattened().iter().fold(1, |all, entry| all | entry.unsigned_abs()).ilog2() + 1;
-    three(|row| three(|i| if has > bits { rows[row][i] >> (has - bits) } else { rows[row][i] << (bits - has) }))
+    let (left, right) = (bits.saturating_sub(has), has.saturating_sub(bits));
+    three(|row| three(|i| rows[row][i] << left >> right))
 }
