@@ -69,16 +69,16 @@ impl Output {
         if let Gpu::Linked(link) = &mut self.gpu {
             match link.show(frame, assets, size, pane.has_focus()) {
                 Ok(Shown::Presented) => return Ok(notice),
-                Ok(Shown::ReadBack(read)) => return pane.show(size, |pixels| *pixels = read).map(|()| notice),
+                Ok(Shown::ReadBack(read)) => {
+                    return pane.show(size, |pixels| pixels.copy_from_slice(&read)).map(|()| notice);
+                }
                 Ok(Shown::NotNow) => {}
                 Err(error) if self.mode == RendererMode::Gpu => return Err(error.into()),
                 Err(error) => notice = Some(self.fall_back(&error)),
             }
         }
         self.soft.draw(frame, assets)?;
-        let mut scaled = Ok(());
-        pane.show(size, |pixels| scaled = self.soft.upscale(size, pixels).map(drop))?;
-        scaled?;
+        pane.show(size, |pixels| _ = self.soft.upscale_into(size, pixels))?;
         Ok(notice)
     }
 

@@ -7,7 +7,7 @@ use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, UseGPU};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 use wobble_core::picture::{Letterbox, Size};
 
-use super::native::{self, Inlay, Native};
+use super::native::{self, Canvas, Inlay, Native};
 use super::{Button, Devices, Error, Event};
 
 const MOUSE: [(MouseButton, Button); 5] = [
@@ -26,6 +26,7 @@ pub struct Pane {
     pub devices: Devices,
     // Dropped in this order: the native side uses the window, and on Windows the window repaints from `pixels`.
     native: Option<Native>,
+    canvas: Option<Canvas>,
     window: minifb::Window,
     pixels: Vec<u32>,
     keyboard: Receiver<Event>,
@@ -56,6 +57,7 @@ impl Pane {
         Ok(Self {
             devices: Devices::default(),
             native: handles.and_then(|(display, window)| Native::attach(display, window)),
+            canvas: handles.and_then(|(_, window)| Canvas::attach(window)),
             wayland: matches!(handles, Some((_, RawWindowHandle::Wayland(_)))),
             window,
             pixels: Vec::new(),
@@ -113,7 +115,12 @@ impl Pane {
     }
 
     /// Shows the `size` pixels that `fill` writes.
-    pub fn show(&mut self, size: [u32; 2], fill: impl FnOnce(&mut Vec<u32>)) -> Result<(), Error> {
+    pub fn show(&mut self, size: [u32; 2], mut fill: impl FnMut(&mut [u32])) -> Result<(), Error> {
+        if self.canvas.as_mut().is_some_and(|canvas| canvas.show(size, &mut fill).is_ok()) {
+            return Ok(());
+        }
+        self.canvas = None;
+        self.pixels.resize((size[0] * size[1]) as usize, 0);
         fill(&mut self.pixels);
         self.pump(Some(size))
     }

@@ -1,4 +1,5 @@
-//! What minifb lacks, done on its raw handle: pointer capture, full screen, quick clicks, and an [`Inlay`].
+//! What minifb lacks, done on its raw handle: pointer capture, full screen, quick clicks, a [`Canvas`] and an
+//! [`Inlay`].
 //!
 //! An inlay is a child window that a GPU presents to. It lets the renderer change while the real window stays as it
 //! is, and keeps a driver that hangs away from the connection that input and software pictures use.
@@ -8,6 +9,11 @@
 #[cfg_attr(not(any(target_os = "linux", windows)), path = "none.rs")]
 mod platform;
 
+#[cfg_attr(target_os = "linux", path = "x11_canvas.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "no_canvas.rs")]
+mod canvas;
+
+pub use canvas::Canvas;
 pub use platform::{Inlay, Native, screen_size};
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, RawDisplayHandle, RawWindowHandle};
 
