@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 
 use crate::files::Files;
 use crate::import::{ImportOptions, Imported, Progress, import};
-use crate::trace::{Question, Recorder, Trace, lock};
+use crate::sync::lock;
+use crate::trace::{Question, Recorder, Trace};
 use crate::{Result, shelf};
 
 /// A folder for results that are slow to make. It never fails: what cannot be read or written is only a miss.

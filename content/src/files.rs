@@ -69,7 +69,8 @@ pub trait Files: Send + Sync {
         for part in wanted.split('/') {
             let names = self.names(&found);
             let names = || names.iter().map(|name| name.trim_end_matches('/'));
-            let mut alike = names().filter(|name| name.to_lowercase() == part.to_lowercase());
+            let lower = part.to_lowercase();
+            let mut alike = names().filter(|name| name.to_lowercase() == lower);
             let name = match (alike.next(), alike.next()) {
                 _ if part == ".." || names().any(|name| name == part) => part,
                 (Some(only), None) => only,
@@ -172,7 +173,10 @@ impl Files for Folder {
     fn names(&self, path: &str) -> Vec<String> {
         let entries = self.locate(path).join(".").read_dir().into_iter().flatten().flatten();
         let name = |entry: std::fs::DirEntry| {
-            Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" })
+            // The listing tells the type, so only a link takes a call of its own.
+            let kind = entry.file_type().ok()?;
+            let is_folder = kind.is_dir() || kind.is_symlink() && entry.path().is_dir();
+            Some(entry.file_name().into_string().ok()? + if is_folder { "/" } else { "" })
         };
         let mut names: Vec<_> = entries.filter_map(name).collect();
         names.sort();
@@ -236,4 +240,20 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         file.commit()
     };
     write().map_err(|error| Error::new(path.display().to_string(), format!("cannot be written: {error}")))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_listed_as_what_it_leads_to() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::create_dir(root.path().join("art")).unwrap();
+        std::fs::write(root.path().join("note"), "").unwrap();
+        for (target, link) in [("art", "pictures"), ("note", "readme")] {
+            std::os::unix::fs::symlink(target, root.path().join(link)).unwrap();
+        }
+        assert_eq!(Folder::new(root.path()).names(""), ["art/", "note", "pictures/", "readme"]);
+    }
 }

@@ -11,7 +11,7 @@ use crate::material::OwnSemantics;
 use crate::{Error, Result, level, map, obj};
 
 /// The most triangles in an OBJ or glTF file, every instance counted.
-pub const MAX_TRIANGLES: u64 = 1 << 24;
+pub(crate) const MAX_TRIANGLES: u64 = 1 << 24;
 
 /// Choices that change what a file becomes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

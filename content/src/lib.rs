@@ -2,43 +2,36 @@
 //!
 //! Every reader checks its input here and returns a valid value or an [`Error`] with the file and the place.
 
-mod error;
-pub use error::{Error, Result};
+pub mod cache;
+pub mod files;
+pub mod images;
+pub mod import;
+pub mod kind;
+pub mod load;
+pub mod manifest;
+pub mod material;
+pub mod pack;
+pub mod placement;
+pub mod scene;
+pub mod sheet;
+pub mod sky;
+pub mod sound;
+pub mod story;
 
 mod bake;
-
-pub mod files;
-
-pub mod import;
-
-mod level;
-
-mod map;
-
+mod error;
 mod fit;
 mod gltf;
-pub mod images;
-pub mod kind;
-pub mod material;
+mod level;
+mod map;
 mod obj;
 mod parsing;
-pub mod sheet;
+mod shelf;
 mod surface;
+mod sync;
 #[cfg(test)]
 mod testing;
-
-pub mod sound;
-
-pub mod cache;
-pub mod load;
-pub mod pack;
-mod shelf;
-pub mod story;
+mod texture_set;
 mod trace;
 
-pub mod manifest;
-
-pub mod scene;
-
-pub mod placement;
-pub mod sky;
+pub use error::{Error, Result};

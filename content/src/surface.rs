@@ -30,6 +30,12 @@ pub(crate) fn cross(a: Point, b: Point) -> Point {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
+/// The greatest component, without sign.
+#[inline]
+pub(crate) fn magnitude([x, y, z]: Point) -> f64 {
+    x.abs().max(y.abs()).max(z.abs())
+}
+
 /// The nearest fixed-point number, saturated.
 #[inline]
 pub(crate) fn fixed(value: f64) -> Fixed {

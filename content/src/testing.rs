@@ -1,4 +1,4 @@
-//! What the importers' tests share.
+//! What the crate's tests share.
 
 use proptest::test_runner::{Config, RngSeed};
 

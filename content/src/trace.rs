@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::files::Files;
+use crate::sync::lock;
 
 /// One call of [`Files`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -115,9 +116,4 @@ impl Files for Recorder<'_> {
     fn label(&self, path: &str) -> String {
         self.files.label(path)
     }
-}
-
-/// Locks a mutex whose value is whole between any two statements, so that a panic elsewhere cannot have spoiled it.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -18,8 +18,7 @@ use wobble_core::asset::{Shade, Vertex};
 use wobble_core::model::Model;
 
 pub(crate) use rig::{Falloff, Lamp, QUAKE_SHADE, Rig, Tradition, heading};
-use stage::{Stage, Tile};
-use surfaces::Lights;
+use stage::{Lights, Stage, Tile};
 
 use crate::import::Progress;
 use crate::level::polygon::area;
@@ -49,7 +48,7 @@ pub(crate) fn bake(model: &mut Model, roles: &[Role], rig: Rig, log: &Log, progr
     }
     let vertices = surfaces::vertices(&stage);
     let (mut grid, places) = probes::lay_out(&stage);
-    let meter = Meter { progress, done: Cell::new(0), total: (2 * vertices.len() + places.len()) as u64 };
+    let crew = Crew { progress, done: Cell::new(0), total: (2 * vertices.len() + places.len()) as u64 };
 
     let given = |tile: &Tile| {
         let (geometry, triangle) = (&model.geometry[tile.source.0], tile.source.1);
@@ -57,12 +56,12 @@ pub(crate) fn bake(model: &mut Model, roles: &[Role], rig: Rig, log: &Log, progr
         tile.order.map(|corner| Point(shade(corner).0.map(f64::from)))
     };
     let mut lights: Lights = stage.tiles.iter().map(given).collect();
-    surfaces::light(&stage, &vertices, &mut lights, &meter);
+    surfaces::light(&stage, &vertices, &mut lights, &crew);
     let surface = |receives: bool| -> f64 {
         let tiles = stage.tiles.iter().filter(|tile| !tile.sky && tile.role.receives == receives);
         tiles.map(|tile| area(&tile.corners)).sum()
     };
-    probes::light(&mut grid, &places, &stage, &lights, surface(false) > surface(true), &meter);
+    probes::light(&mut grid, &places, &stage, &lights, surface(false) > surface(true), &crew);
     model.probes = Some(grid);
     store(model, &stage, &lights);
 }
@@ -99,13 +98,13 @@ fn store(model: &mut Model, stage: &Stage, lights: &Lights) {
 }
 
 /// Spreads work over the threads, and reports from the calling one.
-struct Meter<'a> {
+struct Crew<'a> {
     progress: Progress<'a>,
     done: Cell<u64>,
     total: u64,
 }
 
-impl Meter<'_> {
+impl Crew<'_> {
     fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
         let mut results = Vec::with_capacity(items.len());
         for batch in items.chunks(4096) {

@@ -5,10 +5,9 @@ use std::collections::VecDeque;
 use wobble_core::asset::Shade;
 use wobble_core::model::{Probe, Probes};
 
-use super::Meter;
-use super::stage::{End, Stage};
-use super::surfaces::Lights;
-use crate::level::rays::sphere;
+use super::Crew;
+use super::stage::{End, Lights, Stage};
+use crate::level::directions::sphere;
 use crate::level::{Point, bounds, fixed};
 
 /// Probes are a metre apart, or further where that would make more than this many.
@@ -37,7 +36,7 @@ pub(super) fn lay_out(stage: &Stage) -> (Probes, Vec<Point>) {
 }
 
 /// Fills `grid` from the rig, or, where an artist `painted` most of the light, from the surfaces around each probe.
-pub(super) fn light(grid: &mut Probes, places: &[Point], stage: &Stage, lights: &Lights, painted: bool, meter: &Meter) {
+pub(super) fn light(grid: &mut Probes, places: &[Point], stage: &Stage, lights: &Lights, painted: bool, crew: &Crew) {
     let directions = sphere(RAYS);
     let measure = |&place: &Point| {
         let (mut indirect, mut seen, mut nearness) = (Point::ZERO, Point::ZERO, 0.0);
@@ -52,10 +51,8 @@ pub(super) fn light(grid: &mut Probes, places: &[Point], stage: &Stage, lights: 
                 nearest = (hit.distance, hit.front);
             }
             if hit.front {
-                let light: Point = (0..3).map(|corner| lights[hit.triangle][corner] * hit.shares[corner]).sum();
-                indirect += light.zip(stage.tiles[hit.triangle].albedo, |light, albedo| light * albedo)
-                    * stage.rig.bounce
-                    / 2.0;
+                let (light, bounced) = stage.light_at(&hit, lights);
+                indirect += bounced * stage.rig.bounce / 2.0;
                 seen += light / (hit.distance + 0.5);
                 nearness += 1.0 / (hit.distance + 0.5);
             } else {
@@ -73,7 +70,7 @@ pub(super) fn light(grid: &mut Probes, places: &[Point], stage: &Stage, lights: 
         };
         (nearest.1 && !void).then(|| Probe { shade: light(), buried: false })
     };
-    grid.probes = spread(meter.map(places, measure), grid.counts.map(usize::from));
+    grid.probes = spread(crew.map(places, measure), grid.counts.map(usize::from));
 }
 
 /// Gives each buried probe the light of the nearest open one.

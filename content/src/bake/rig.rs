@@ -87,7 +87,7 @@ impl Lamp {
 
     /// Its strongest channel, without sign.
     pub fn strength(&self) -> f64 {
-        self.colour.largest().max((-self.colour).largest())
+        self.colour.magnitude()
     }
 
     /// Metres at which its light has faded to `faint`.

@@ -7,8 +7,10 @@ use wobble_core::model::{Model, Surface};
 
 use super::rig::Falloff;
 use super::{Lamp, Rig, Role};
-use crate::level::rays::{Hit, Rays, sphere};
+use crate::level::directions::sphere;
+use crate::level::rays::{Hit, Rays};
 use crate::level::{Point, bounds, fixed, turned};
+use crate::material::is_blended;
 
 /// Light weaker than this, in shade, is not worth a ray.
 const FAINT: f64 = 0.75;
@@ -29,12 +31,16 @@ pub(super) struct Tile {
     pub sky: bool,
 }
 
+/// For each tile, the light at each corner.
+pub(super) type Lights = Vec<[Point; 3]>;
+
 pub(super) struct Stage {
     pub tiles: Vec<Tile>,
     pub rig: Rig,
-    /// The tiles that stop light, and for each its place in `tiles`.
+    /// The tiles that stop light.
     pub rays: Rays,
-    blockers: Vec<usize>,
+    /// For each of those, its place in `tiles` and whether it is sky, which spares every ray a read of the large tile.
+    blockers: Vec<(u32, bool)>,
     lamps: Bvh,
 }
 
@@ -48,8 +54,9 @@ pub(super) enum End {
 impl Stage {
     pub fn new(model: &Model, roles: &[Role], rig: Rig) -> Self {
         let tiles = tiles(model, roles);
-        let blockers: Vec<_> = (0..tiles.len()).filter(|&tile| tiles[tile].role.casts).collect();
-        let rays = Rays::new(&blockers.iter().map(|&tile| tiles[tile].corners).collect::<Vec<_>>());
+        let blockers: Vec<_> =
+            tiles.iter().zip(0..).filter(|(tile, _)| tile.role.casts).map(|(tile, at)| (at, tile.sky)).collect();
+        let rays = Rays::new(&blockers.iter().map(|&(at, _)| tiles[at as usize].corners).collect::<Vec<_>>());
         Self { tiles, rays, blockers, lamps: lamp_tree(&rig.lamps), rig }
     }
 
@@ -71,12 +78,15 @@ impl Stage {
 
     /// The end of a ray along a unit vector. Past an open level's edge there is sky.
     pub fn trace(&self, from: Point, direction: Point) -> End {
-        match self.rays.first(from, direction, f64::MAX) {
-            Some(hit) if !(hit.front && self.tiles[self.blockers[hit.triangle]].sky) => {
-                End::Tile(Hit { triangle: self.blockers[hit.triangle], ..hit })
-            }
-            _ => End::Sky,
-        }
+        let Some(hit) = self.rays.first(from, direction, f64::MAX) else { return End::Sky };
+        let (tile, sky) = self.blockers[hit.triangle];
+        if hit.front && sky { End::Sky } else { End::Tile(Hit { triangle: tile as usize, ..hit }) }
+    }
+
+    /// The light of `lights` where a traced ray ended, and the part of it that the tile passes on.
+    pub fn light_at(&self, hit: &Hit, lights: &Lights) -> (Point, Point) {
+        let light: Point = (0..3).map(|corner| lights[hit.triangle][corner] * hit.shares[corner]).sum();
+        (light, light.zip(self.tiles[hit.triangle].albedo, |light, albedo| light * albedo))
     }
 
     /// The sky's light along a unit vector.
@@ -123,10 +133,9 @@ fn tiles(model: &Model, roles: &[Role]) -> Vec<Tile> {
         for part in &node.parts {
             let (index, material) = (part.geometry as usize, &model.materials[part.material as usize].1);
             let (colour, cover) = diffuse(material).map_or((Point::ONE, 1.0), |texture| colours[texture]);
-            let blended = material.defines.has(Define::Additive) || material.defines.has(Define::Subtractive);
             let mut role = roles[index];
             role.receives &= !material.defines.has(Define::Unlit);
-            role.casts &= !blended && cover > 0.9;
+            role.casts &= !is_blended(material) && cover > 0.9;
             if !role.receives && !role.casts {
                 continue;
             }

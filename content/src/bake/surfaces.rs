@@ -6,10 +6,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Meter;
-use super::stage::{End, Stage, Tile};
+use super::Crew;
+use super::stage::{End, Lights, Stage, Tile};
+use crate::level::directions::{dome, tilt};
 use crate::level::polygon::{area, centre};
-use crate::level::rays::{dome, tilt};
 use crate::level::{Plane, Point, Sets, bounds};
 
 /// Rays from each vertex for the sky, bounced light and ambient occlusion.
@@ -22,9 +22,6 @@ const HOVER: f64 = 0.01;
 const BURIAL_DEPTH: f64 = 0.6;
 /// Ambient light is brightest from here, so that unlit walls differ from each other.
 const AMBIENT_LEAN: Point = Point([0.09, 0.13, 0.05]);
-
-/// For each tile, the light at each corner.
-pub(super) type Lights = Vec<[Point; 3]>;
 
 /// Where one corner of one tile is measured.
 #[derive(Clone, Copy)]
@@ -56,9 +53,9 @@ pub(super) fn vertices(stage: &Stage) -> Vec<Vec<(usize, usize)>> {
 }
 
 /// The light of every receiving tile. `vertices` are its corners, and `lights` holds that of the other tiles.
-pub(super) fn light(stage: &Stage, vertices: &[Vec<(usize, usize)>], lights: &mut Lights, meter: &Meter) {
+pub(super) fn light(stage: &Stage, vertices: &[Vec<(usize, usize)>], lights: &mut Lights, crew: &Crew) {
     let mut direct = vec![[Point::ZERO; 3]; stage.tiles.len()];
-    let patches = meter.map(vertices, |corners| {
+    let patches = crew.map(vertices, |corners| {
         let samples: Vec<_> = corners.iter().map(|&(tile, corner)| Sample::new(stage, tile, corner)).collect();
         let lamps = stage.lamps_near(&bounds(&samples.iter().map(|sample| sample.point).collect::<Vec<_>>()));
         let lit = |patch: Vec<Sample>| {
@@ -71,7 +68,7 @@ pub(super) fn light(stage: &Stage, vertices: &[Vec<(usize, usize)>], lights: &mu
         patch.iter().for_each(|sample| direct[sample.tile][sample.corner] = light.zip(Point([255.0; 3]), f64::min));
     }
     let directions = dome(DOME_RAYS);
-    let totals = meter.map(&patches, |patches| {
+    let totals = crew.map(&patches, |patches| {
         patches.iter().map(|(patch, light)| gather(stage, patch, *light, &direct, &directions)).collect::<Vec<_>>()
     });
     let mut buried = Vec::new();
@@ -142,16 +139,16 @@ fn mean(patch: &[Sample], light: impl Fn(&Sample) -> Point) -> Point {
 /// All the light of a patch: its `own` direct light, and what arrives from the sky and from other tiles.
 fn gather(stage: &Stage, patch: &[Sample], own: Point, direct: &Lights, directions: &[Point]) -> Point {
     let (mut sky, mut bounced, mut closed) = (Point::ZERO, Point::ZERO, 0.0);
+    let samples: Vec<_> = telling(patch).iter().map(|sample| (sample, sample.flat.across())).collect();
     // Every vertex uses the same directions: the error then changes smoothly across a wall, and does not speckle it.
-    for (&direction, sample) in directions.iter().zip(telling(patch).iter().cycle()) {
-        let direction = tilt(direction, sample.flat, sample.flat.across());
+    for (&direction, &(sample, across)) in directions.iter().zip(samples.iter().cycle()) {
+        let direction = tilt(direction, sample.flat, across);
         match stage.trace(sample.point, direction) {
             End::Sky => sky += stage.sky(direction),
             End::Tile(hit) => {
                 closed += (1.0 - hit.distance / OCCLUSION_REACH).max(0.0);
                 if hit.front {
-                    let light: Point = (0..3).map(|corner| direct[hit.triangle][corner] * hit.shares[corner]).sum();
-                    bounced += light.zip(stage.tiles[hit.triangle].albedo, |light, albedo| light * albedo);
+                    bounced += stage.light_at(&hit, direct).1;
                 }
             }
         }

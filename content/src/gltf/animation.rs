@@ -7,9 +7,9 @@ use super::accessor::Accessor;
 use super::document::Document;
 use super::matrix::unit_quaternion;
 use super::schema::Keys;
-use super::tree::{Branch, Tree, largest};
+use super::tree::{Branch, Tree};
 use crate::Result;
-use crate::surface::fixed;
+use crate::surface::{fixed, magnitude};
 
 /// The most keys in all of a file's clips.
 const MAX_KEYS: usize = 1 << 24;
@@ -65,7 +65,7 @@ pub fn read(document: &Document, tree: &mut Tree) -> Result<Vec<Animation>> {
             let track = Track::read(document, &place, sampler, &times, branch, property)?;
             for &(_, [x, y, z, _]) in track.keys.iter().filter(|_| property == Property::Scale) {
                 let scale = &mut tree.branches[branch].largest_scale;
-                *scale = scale.max(largest([x, y, z]));
+                *scale = scale.max(magnitude([x, y, z]));
             }
             animation.tracks.push(track);
         }

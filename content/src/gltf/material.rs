@@ -6,9 +6,9 @@ use super::document::Document;
 use super::schema::{self, Surface, TextureUse};
 use super::texture::{self, Treatment};
 use crate::Result;
-use crate::images::{TextureSet, merged};
 use crate::import::ImportOptions;
 use crate::surface::{rgb, scaled, shade, to_srgb};
+use crate::texture_set::{TextureSet, merged};
 
 /// The red bits of a texel.
 const RED: u16 = 31;

@@ -6,10 +6,10 @@ use super::accessor::Accessor;
 use super::document::Document;
 use super::matrix::Matrix;
 use super::primitive::Primitive;
-use super::tree::{Tree, largest, unit_for};
+use super::tree::{Tree, unit_for};
 use crate::Result;
 use crate::fit::{Fit, REACH};
-use crate::surface::sub;
+use crate::surface::{magnitude, sub};
 
 /// The most skins in a model.
 const MAX_SKINS: usize = 4096;
@@ -42,9 +42,9 @@ impl Skeleton {
 
     /// The space for its meshes, in which the joints' matrices have a scale near 1.
     pub fn space(&self, fit: &Fit) -> Fit {
-        let is_far = *fit != Fit::NONE && largest(sub(self.world.origin, fit.origin)) * fit.scale > REACH;
+        let is_far = *fit != Fit::NONE && magnitude(sub(self.world.origin, fit.origin)) * fit.scale > REACH;
         let origin = self.world.source_of(fit.origin).filter(|_| is_far).unwrap_or_default();
-        Fit { origin, scale: unit_for(largest(self.world.lengths()) * fit.scale) }
+        Fit { origin, scale: unit_for(magnitude(self.world.lengths()) * fit.scale) }
     }
 
     /// Whether one draw holds all of its joints, so that every mesh can share them.

@@ -8,7 +8,8 @@ use super::document::Document;
 use super::schema::{Image, TextureUse};
 use crate::Result;
 use crate::files::file_name;
-use crate::images::{self, TextureSet, decode_with};
+use crate::images::{self, decode_with};
+use crate::texture_set::TextureSet;
 
 /// What is done to an image's 8-bit pixels before they become texels.
 #[derive(Clone, Copy, Debug, PartialEq)]

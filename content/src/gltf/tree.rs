@@ -11,7 +11,7 @@ use super::matrix::{Matrix, Placement};
 use super::schema;
 use crate::Result;
 use crate::fit::{Fit, REACH, power_of_two_below};
-use crate::surface::{Point, add, fixed, fixed_vector, scaled, sub};
+use crate::surface::{Point, add, fixed, fixed_vector, magnitude, scaled, sub};
 
 /// The most nodes in a scene.
 const MAX_NODES: usize = 1 << 20;
@@ -76,7 +76,7 @@ impl<'a> Tree<'a> {
             let world = parent
                 .map_or(Matrix::IDENTITY, |parent| tree.branches[parent as usize].world)
                 .after(&placement.to_matrix());
-            let (largest_scale, space) = (largest(placement.scale), Fit::NONE);
+            let (largest_scale, space) = (magnitude(placement.scale), Fit::NONE);
             tree.branches.push(Branch {
                 index,
                 node,
@@ -115,7 +115,8 @@ impl<'a> Tree<'a> {
             if holds_vertices || branch.node.camera.is_some() || branch.node.extensions.punctual.is_some() {
                 branch.space.scale = unit_for(scale);
             }
-            if holds_vertices && largest(sub(branch.world.origin, fit.origin)) * fit.scale > REACH && fit != Fit::NONE {
+            if holds_vertices && magnitude(sub(branch.world.origin, fit.origin)) * fit.scale > REACH && fit != Fit::NONE
+            {
                 branch.space.origin = branch.world.source_of(fit.origin).unwrap_or_default();
             }
         }
@@ -159,8 +160,4 @@ impl Branch<'_> {
 /// The power of two to take out of a matrix whose scale is `scale`.
 pub fn unit_for(scale: f64) -> f64 {
     if PLAIN_SCALES.contains(&scale) || !scale.is_normal() { 1.0 } else { power_of_two_below(scale) }
-}
-
-pub fn largest(vector: Point) -> f64 {
-    vector.iter().fold(0.0, |largest, c| c.abs().max(largest))
 }

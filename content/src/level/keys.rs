@@ -1,40 +1,9 @@
 //! Typed values from an entity's keys or an object's custom properties.
 
-use std::cell::RefCell;
-
-use super::Point;
-use crate::Error;
+use super::{Log, Point};
 
 /// Components that move an object or take it away, so that light baked into it, or its shadow, would be left behind.
 const MOVERS: [&str; 8] = ["door", "mover", "body", "character", "actor", "player", "item", "prefab"];
-
-/// The warnings about one file.
-pub(crate) struct Log<'a> {
-    pub file: &'a str,
-    warnings: RefCell<Vec<Error>>,
-}
-
-impl<'a> Log<'a> {
-    pub fn new(file: &'a str) -> Self {
-        Self { file, warnings: RefCell::default() }
-    }
-
-    pub fn warn(&self, line: Option<usize>, message: impl std::fmt::Display) {
-        self.add(Error { line, ..Error::new(self.file, message) });
-    }
-
-    pub fn add(&self, warning: Error) {
-        self.warnings.borrow_mut().push(warning);
-    }
-
-    /// The warnings in the file's order, each once.
-    pub fn finish(self) -> Vec<Error> {
-        let mut warnings = self.warnings.into_inner();
-        warnings.sort_by(|a, b| (a.line, &a.message).cmp(&(b.line, &b.message)));
-        warnings.dedup();
-        warnings
-    }
-}
 
 /// Keys are found in any letter case, and with or without the underscore that Quake's tools put before their own.
 /// An empty value counts as none, and so does one that cannot be read, after a warning.
@@ -54,6 +23,11 @@ impl<'a> Keys<'a> {
     /// The class of a map's entity, in lower case.
     pub fn class(&self) -> String {
         self.text("classname").unwrap_or_default().to_lowercase()
+    }
+
+    /// Whether it has a name, by which rules can switch or hide it.
+    pub fn is_named(&self) -> bool {
+        self.text("targetname").or(self.text("name")).is_some()
     }
 
     /// Whether the keys give a component that moves the object, or that drives its light.

@@ -1,11 +1,13 @@
 //! Prepares a level for a renderer that snaps vertices to pixels, maps textures affinely and lights each vertex:
 //! polygons are cut along a grid, welded and freed of T-junctions. See `docs/levels.md`.
 
+pub(crate) mod directions;
 mod face;
 mod grid;
 mod imprint;
 mod join;
 mod keys;
+mod log;
 mod meshes;
 mod point;
 pub(crate) mod polygon;
@@ -18,7 +20,8 @@ mod weld;
 
 pub(crate) use face::{Face, Ramp};
 pub(crate) use grid::Grid;
-pub(crate) use keys::{Keys, Log};
+pub(crate) use keys::Keys;
+pub(crate) use log::Log;
 pub(crate) use meshes::{prepare, turned};
 pub(crate) use point::{Point, bounds};
 pub(crate) use polygon::Plane;

@@ -6,7 +6,7 @@ use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub};
 
 use wobble_core::math::{Aabb, Vec3};
 
-use crate::surface::{cross, dot, fixed_vector};
+use crate::surface::{cross, dot, fixed_vector, magnitude};
 
 /// A position, direction or colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,6 +52,12 @@ impl Point {
     /// The greatest component.
     pub fn largest(self) -> f64 {
         self[0].max(self[1]).max(self[2])
+    }
+
+    /// The greatest component, without sign.
+    #[inline]
+    pub fn magnitude(self) -> f64 {
+        magnitude(self.0)
     }
 
     /// The axis that the vector is most nearly along. Of near equals it is the first, whatever the rounding.

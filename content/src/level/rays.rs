@@ -1,21 +1,44 @@
 //! Rays against a fixed set of triangles.
+//!
+//! Boxes are tested eight at a time in `f32`, with a margin wider than its rounding, so they only rule triangles out.
+//! The triangles decide, in `f64`. A result therefore depends neither on the tree nor on the CPU's vector instructions.
 
-use wobble_core::bvh::Bvh;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, mask32x8};
+use wobble_core::bvh::{Bvh, BvhNode};
 
 use super::{Point, bounds};
 
 /// Triangles are taken to be this share larger, so that no ray slips between two of them.
 const OVERLAP: f64 = 1e-6;
+/// Metres by which boxes are taken to be larger.
+const MARGIN: f64 = 1e-4;
+/// The further margin, as a share of the largest coordinates: sixteen roundings of an `f32`.
+const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
+/// The children of a node.
+const WIDTH: usize = 8;
 
 /// Triangles in a tree of boxes.
 pub(crate) struct Rays {
+    /// The root is first.
     nodes: Vec<Node>,
     /// In the order of the tree's leaves.
     triangles: Vec<Triangle>,
+    /// Their largest coordinate, without sign.
+    extent: f64,
+    level: Level,
 }
 
+#[repr(align(64))]
 struct Node {
-    corners: [[f64; 3]; 2],
+    /// For each axis, the low and the high side of each child's box.
+    sides: [[[f32; WIDTH]; 2]; 3],
+    children: [Child; WIDTH],
+}
+
+/// `count` triangles from the one at `first`, or without any, the node at `first`. The default is nothing.
+#[derive(Clone, Copy, Default)]
+struct Child {
     first: u32,
     count: u32,
 }
@@ -41,80 +64,135 @@ pub(crate) struct Hit {
 
 impl Rays {
     pub fn new(triangles: &[[Point; 3]]) -> Self {
-        let tree = Bvh::new(triangles.iter().map(|corners| bounds(corners)), 4);
-        let margin = Point([1e-4; 3]);
-        let nodes = tree.nodes().iter().map(|node| Node {
-            corners: [(Point::from(node.bounds.min) - margin).0, (Point::from(node.bounds.max) + margin).0],
-            first: node.first,
-            count: node.count,
-        });
+        let tree = Bvh::new(triangles.iter().map(|corners| bounds(corners)), 2);
+        let mut nodes = Vec::new();
+        widen(tree.nodes(), tree.nodes().iter().take(1).collect(), &mut nodes);
+        let extent = triangles.as_flattened().iter().map(|corner| corner.magnitude()).fold(0.0, f64::max);
         let triangles = tree.order().iter().map(|&number| {
             let [a, b, c] = triangles[number as usize];
             Triangle { corner: a, sides: [b - a, c - a], number }
         });
-        Self { nodes: nodes.collect(), triangles: triangles.collect() }
+        Self { nodes, triangles: triangles.collect(), extent, level: Level::new() }
     }
 
-    /// The first triangle along a ray, within `limit` lengths of `direction`.
+    /// The first triangle along a ray, within `limit` lengths of `direction`; of equally near ones, the earliest.
     pub fn first(&self, origin: Point, direction: Point, limit: f64) -> Option<Hit> {
-        self.trace::<false>(origin, direction, limit)
+        dispatch!(self.level, simd => self.trace::<_, false>(simd, origin, direction, limit))
     }
 
     /// Whether no triangle is between two points.
     pub fn clear(&self, from: Point, to: Point) -> bool {
-        self.trace::<true>(from, to - from, 1.0).is_none()
+        dispatch!(self.level, simd => self.trace::<_, true>(simd, from, to - from, 1.0)).is_none()
     }
 
-    fn trace<const ANY: bool>(&self, origin: Point, direction: Point, mut limit: f64) -> Option<Hit> {
-        let slab = |along: f64| (if along.abs() < 1e-30 { 1e30 } else { 1.0 / along }, usize::from(along <= -1e-30));
-        let ((x, flip_x), (y, flip_y), (z, flip_z)) = (slab(direction[0]), slab(direction[1]), slab(direction[2]));
-        // Comparisons, because `f64::max` spends instructions on NaNs, which cannot arise here.
-        let (max, min) = (|a: f64, b: f64| if a > b { a } else { b }, |a: f64, b: f64| if a < b { a } else { b });
-        let entry = |node: &Node, limit: f64| {
-            let [from_x, from_y, from_z] = origin.0;
-            let reach = |side: usize| {
-                let x = (node.corners[(side ^ flip_x) & 1][0] - from_x) * x;
-                let y = (node.corners[(side ^ flip_y) & 1][1] - from_y) * y;
-                (x, y, (node.corners[(side ^ flip_z) & 1][2] - from_z) * z)
-            };
-            let (near, far) = (reach(0), reach(1));
-            let (near, far) = (max(max(near.0, near.1), max(near.2, 0.0)), min(min(far.0, far.1), min(far.2, limit)));
-            if near <= far { near } else { f64::INFINITY }
-        };
-        let (mut stack, mut height, mut best) = ([0; Bvh::MAX_DEPTH], 0, None);
-        let mut node = self.nodes.first()?;
+    #[inline(always)]
+    fn trace<S: Simd, const ANY: bool>(&self, simd: S, origin: Point, direction: Point, mut limit: f64) -> Option<Hit> {
+        let margin = MARGIN + ROUNDING * (self.extent + origin.magnitude());
+        let x = Course::new(simd, origin[0], direction[0], margin);
+        let y = Course::new(simd, origin[1], direction[1], margin);
+        let z = Course::new(simd, origin[2], direction[2], margin);
+        // A node's index, and a bit for each of its children that is still to be tried.
+        let (mut index, mut open) = (0, u8::MAX);
+        let (mut stack, mut height, mut best) = ([(index, open); Bvh::MAX_DEPTH], 0, None::<Hit>);
         loop {
-            let first = node.first as usize;
-            if node.count == 0 {
-                let (left, right) = (entry(&self.nodes[first], limit), entry(&self.nodes[first + 1], limit));
-                if min(left, right) < f64::INFINITY {
-                    let nearer = u32::from(right < left);
-                    stack[height] = node.first + (nearer ^ 1);
-                    height += usize::from(max(left, right) < f64::INFINITY);
-                    node = &self.nodes[first + nearer as usize];
-                    continue;
+            if open == 0 {
+                if height == 0 {
+                    return best;
                 }
+                height -= 1;
+                (index, open) = stack[height];
             }
-            for triangle in &self.triangles[first..first + node.count as usize] {
-                if let Some(hit) = triangle.meet(origin, direction, limit) {
+            let Node { sides, children } = &self.nodes[index as usize];
+            let (x, y, z) = (x.span(simd, &sides[0]), y.span(simd, &sides[1]), z.span(simd, &sides[2]));
+            let (entry, exit) = (x.0.max(y.0).max(z.0.max(0.0)), x.1.min(y.1).min(z.1.min(limit as f32)));
+            open &= entry.simd_le(exit).to_bitmask() as u8;
+            if open == 0 {
+                continue;
+            }
+            let mut nearest = open;
+            if !ANY && !open.is_power_of_two() {
+                let entry = mask32x8::from_bitmask(simd, open.into()).select(entry, f32x8::splat(simd, f32::INFINITY));
+                nearest &= entry.simd_eq(entry.reduce_min()).to_bitmask() as u8;
+            }
+            let lane = nearest.trailing_zeros() as usize % WIDTH;
+            open &= !(1 << lane);
+            let Child { first, count } = children[lane];
+            if count == 0 && first != 0 {
+                stack[height] = (index, open);
+                height += usize::from(open != 0);
+                (index, open) = (first, u8::MAX);
+                continue;
+            }
+            for triangle in &self.triangles[first as usize..(first + count) as usize] {
+                let Some(hit) = triangle.meet(origin, direction) else { continue };
+                if hit.distance < limit
+                    || hit.distance == limit && best.is_some_and(|best| hit.triangle < best.triangle)
+                {
                     if ANY {
                         return Some(hit);
                     }
                     (best, limit) = (Some(hit), hit.distance);
                 }
             }
-            if height == 0 {
-                return best;
-            }
-            height -= 1;
-            node = &self.nodes[stack[height] as usize];
         }
     }
 }
 
+/// Adds a node for some nodes of a `binary` tree, whose largest are opened until it is full. Returns its index.
+fn widen<'a>(binary: &'a [BvhNode], mut members: Vec<&'a BvhNode>, nodes: &mut Vec<Node>) -> u32 {
+    let surface = |node: &BvhNode| {
+        let Point([x, y, z]) = node.bounds.half_size().into();
+        x * y + y * z + z * x
+    };
+    while members.len() < WIDTH {
+        let inner = (0..members.len()).filter(|&at| members[at].count == 0);
+        let Some(largest) = inner.max_by(|&a, &b| surface(members[a]).total_cmp(&surface(members[b]))) else { break };
+        let first = members.swap_remove(largest).first as usize;
+        members.extend(&binary[first..first + 2]);
+    }
+    let index = nodes.len();
+    nodes.push(Node { sides: [[[f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]]; 3], children: Default::default() });
+    for (lane, member) in members.into_iter().enumerate() {
+        let first = if member.count == 0 { widen(binary, vec![member], nodes) } else { member.first };
+        nodes[index].children[lane] = Child { first, count: member.count };
+        for (axis, [low, high]) in nodes[index].sides.iter_mut().enumerate() {
+            [low[lane], high[lane]] = [member.bounds.min, member.bounds.max].map(|corner| corner[axis].to_f64() as f32);
+        }
+    }
+    index as u32
+}
+
+/// A ray along one axis.
+struct Course<S: Simd> {
+    /// Whether it meets a box's high side first.
+    descends: bool,
+    /// Its start, moved ahead by the margin and back by it, which is as good as making every box larger.
+    starts: [f32x8<S>; 2],
+    /// Lengths of the ray for each metre.
+    pace: f32x8<S>,
+}
+
+impl<S: Simd> Course<S> {
+    #[inline(always)]
+    fn new(simd: S, start: f64, along: f64, margin: f64) -> Self {
+        let pace = if along.abs() < 1e-30 { 1e30 } else { 1.0 / along as f32 };
+        let ahead = margin.copysign(pace.into());
+        let starts = [f32x8::splat(simd, (start + ahead) as f32), f32x8::splat(simd, (start - ahead) as f32)];
+        Self { descends: pace < 0.0, starts, pace: f32x8::splat(simd, pace) }
+    }
+
+    /// How far along the ray it gets between the `sides` of each box, and how far it leaves them.
+    #[inline(always)]
+    fn span(&self, simd: S, sides: &[[f32; WIDTH]; 2]) -> (f32x8<S>, f32x8<S>) {
+        let near = f32x8::load_array_ref(simd, &sides[usize::from(self.descends)]);
+        let far = f32x8::load_array_ref(simd, &sides[usize::from(!self.descends)]);
+        ((near - self.starts[0]) * self.pace, (far - self.starts[1]) * self.pace)
+    }
+}
+
 impl Triangle {
-    #[inline]
-    fn meet(&self, origin: Point, direction: Point, limit: f64) -> Option<Hit> {
+    #[inline(always)]
+    fn meet(&self, origin: Point, direction: Point) -> Option<Hit> {
         let across = direction.cross(self.sides[1]);
         let volume = self.sides[0].dot(across);
         let (offset, scale) = (origin - self.corner, 1.0 / volume);
@@ -124,36 +202,42 @@ impl Triangle {
         }
         let turned = offset.cross(self.sides[0]);
         let (v, distance) = (direction.dot(turned) * scale, self.sides[1].dot(turned) * scale);
-        let inside = v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance > 0.0 && distance < limit;
+        let inside = v >= -OVERLAP && u + v <= 1.0 + OVERLAP && distance > 0.0;
         let (triangle, front) = (self.number as usize, volume > 0.0);
         inside.then_some(Hit { triangle, distance, front, shares: [1.0 - u - v, u, v] })
     }
 }
 
-/// `count` unit vectors, each the last turned by the golden angle about Z, at the heights that `height` gives for
-/// evenly spaced shares from 0 to 1.
-fn spiral(count: usize, height: impl Fn(f64) -> f64) -> Vec<Point> {
-    let golden_angle = std::f64::consts::PI * (3.0 - 5f64.sqrt());
-    let direction = |index: usize| {
-        let z = height((index as f64 + 0.5) / count as f64);
-        let ((sine, cosine), radius) = (libm::sincos((index as f64 + 0.5) * golden_angle), (1.0 - z * z).sqrt());
-        Point([radius * cosine, radius * sine, z])
-    };
-    (0..count).map(direction).collect()
-}
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use wobble_core::math::Rng;
 
-/// Directions spread evenly all round.
-pub(crate) fn sphere(count: usize) -> Vec<Point> {
-    spiral(count, |share| 1.0 - 2.0 * share)
-}
+    use super::*;
+    use crate::testing::seeded;
 
-/// Directions around +Z, each of which brings a surface an equal share of its light.
-pub(crate) fn dome(count: usize) -> Vec<Point> {
-    spiral(count, |share| (1.0 - share).sqrt())
-}
+    proptest! {
+        #![proptest_config(seeded(60))]
 
-/// A direction of a [`dome`], turned so that +Z becomes `normal`.
-#[inline]
-pub(crate) fn tilt(direction: Point, normal: Point, [right, up]: [Point; 2]) -> Point {
-    right * direction[0] + up * direction[1] + normal * direction[2]
+        /// Corners and rays keep to a coarse grid, so that rays run along boxes' sides and through shared edges.
+        #[test]
+        fn the_tree_finds_what_a_search_of_every_triangle_does(seed: u64, count in 0..150_usize, far: bool) {
+            let mut rng = Rng::new(seed);
+            let mut within = |steps: i32| Point([(); 3].map(|()| f64::from(rng.int(-steps..=steps)) * 0.3));
+            let middle = Point::ONE * if far { 15_000.1 } else { 0.0 };
+            let triangle = |_| {
+                let at = middle + within(4);
+                [(); 3].map(|()| at + within(1))
+            };
+            let rays = Rays::new(&(0..count).map(triangle).collect::<Vec<_>>());
+            for _ in 0..200 {
+                let (from, to) = (middle + within(5), middle + within(5));
+                let hits = rays.triangles.iter().filter_map(|triangle| triangle.meet(from, to - from));
+                let place = |hit: Hit| (hit.distance, hit.triangle);
+                let first = hits.map(place).min_by(|a, b| a.partial_cmp(b).unwrap());
+                prop_assert_eq!(rays.first(from, to - from, f64::MAX).map(place), first);
+                prop_assert_eq!(rays.clear(from, to), first.is_none_or(|(distance, _)| distance >= 1.0));
+            }
+        }
+    }
 }

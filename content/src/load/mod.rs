@@ -25,6 +25,7 @@
 mod handle;
 mod kinds;
 mod request;
+mod slot;
 mod visits;
 mod watch;
 mod workers;
@@ -49,7 +50,7 @@ use crate::files::{Files, Folder};
 use crate::import::Progress;
 use crate::pack::Meter;
 use crate::{Error, Result};
-use handle::{Entry, Slot};
+use slot::{Entry, Slot};
 use watch::Watch;
 use workers::Workers;
 

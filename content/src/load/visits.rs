@@ -3,7 +3,7 @@ use std::sync::Mutex;
 use std::{io, mem};
 
 use crate::files::{Files, parent};
-use crate::trace::lock;
+use crate::sync::lock;
 
 /// Files, for the length of one read, that note which folders are looked into.
 ///

@@ -3,10 +3,10 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, JoinHandle};
 
-use super::handle::Entry;
+use super::slot::Entry;
 use crate::cache::Cache;
 use crate::files::Files;
-use crate::trace::lock;
+use crate::sync::lock;
 
 /// What every read of one loader shares.
 pub(super) struct Context {

@@ -31,9 +31,7 @@ impl Treatment {
         let scenery = matches!(class.as_str(), "func_wall" | "func_illusionary" | "func_static" | "static");
         let receives = in_world || keys.switch("bake").unwrap_or(scenery && !keys.is_lively());
         // What has a name may be hidden in play, and its shadow would stay.
-        let casts = keys
-            .switch("shadow")
-            .unwrap_or(in_world || receives && keys.text("targetname").or(keys.text("name")).is_none());
+        let casts = keys.switch("shadow").unwrap_or(in_world || receives && !keys.is_named());
         let minimum = keys.number("minlight").filter(|_| class != "worldspawn").unwrap_or(0.0) * QUAKE_SHADE;
         let crease = keys.number("phong_angle").or((keys.switch("phong") == Some(true)).then_some(89.0));
         let smoothing = crease.map(|degrees| (index, libm::cos(degrees.clamp(0.0, 170.0).to_radians())));

@@ -53,7 +53,7 @@ impl<'a> Solid<'a> {
         };
         let facets: Vec<_> = planes.iter().filter_map(facet).collect();
         let corners: Vec<_> = facets.iter().flat_map(|facet| &facet.corners).copied().collect();
-        if corners.iter().flat_map(|corner| corner.0).any(|at| at.abs() > REACH) {
+        if corners.iter().any(|corner| corner.magnitude() > REACH) {
             Err("this brush is not closed, or reaches more than 16 km from the origin, so it is left out")
         } else if facets.len() < 4 {
             Err("this brush encloses no space, so it is left out")

@@ -86,7 +86,7 @@ fn with_line(entity: &Entity) -> Vec<(String, String)> {
 /// The point that the `origin` key names, in metres.
 pub(super) fn origin(keys: &Keys, units_per_metre: f64) -> Result<Option<Point>> {
     match keys.point("origin").map(|origin| upright(origin) / units_per_metre) {
-        Some(origin) if origin.0.iter().any(|at| at.abs() > REACH) => Err(Error {
+        Some(origin) if origin.magnitude() > REACH => Err(Error {
             line: keys.line,
             ..Error::new(keys.log.file, "this entity is more than 16 km from the origin")
         }),

@@ -5,8 +5,9 @@ use wobble_core::bvh::Bvh;
 
 use super::brush::{Facet, Solid};
 use super::special::Content;
+use crate::level::directions::{dome, sphere, tilt};
 use crate::level::polygon::{Split, centre};
-use crate::level::rays::{Rays, dome, sphere, tilt};
+use crate::level::rays::Rays;
 use crate::level::{Plane, Point, SLACK, Sets, bounds, fixed};
 
 /// The most brushes that carve one polygon before it is halved.

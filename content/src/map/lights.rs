@@ -18,8 +18,7 @@ pub(super) fn is_light(keys: &Keys) -> bool {
 
 /// Whether a light stays as it is. One that has a name can be switched, and one that has a style flickers.
 pub(super) fn is_baked(keys: &Keys) -> bool {
-    let named = keys.text("targetname").or(keys.text("name")).is_some();
-    let changes = || named || keys.is_lively() || keys.number("style").is_some_and(|style| style != 0.0);
+    let changes = || keys.is_named() || keys.is_lively() || keys.number("style").is_some_and(|style| style != 0.0);
     keys.switch("bake").unwrap_or_else(|| !changes())
 }
 

@@ -10,9 +10,10 @@ use wobble_core::names;
 use super::parse::Side;
 use super::wad::{PALETTE_BYTES, Wad};
 use crate::files::{Files, file_name, parent};
-use crate::images::{EXTENSIONS, TextureSet};
+use crate::images::EXTENSIONS;
 use crate::level::Keys;
-use crate::material::{LoadedMaterial, OwnSemantics};
+use crate::material::{LoadedMaterial, OwnSemantics, is_blended};
+use crate::texture_set::TextureSet;
 use crate::{Error, Result};
 
 /// The folders that may be the game's own, from the map's.
@@ -78,8 +79,7 @@ impl<'a> Library<'a> {
         if let Some(reference) = image {
             material = self.material_beside(&reference, id)?.unwrap_or(material);
         }
-        let has = |define| material.defines.has(define);
-        let (unlit, blended) = (has(Define::Unlit), has(Define::Additive) || has(Define::Subtractive));
+        let (unlit, blended) = (material.defines.has(Define::Unlit), is_blended(&material));
         let texture = self.textures.get(id);
         let (size, opaque) = ([texture.width(), texture.height()], texture.is_opaque() && !blended);
         let look = Look { material: self.materials.len() as u32, size, opaque, unlit };
@@ -112,7 +112,7 @@ impl<'a> Library<'a> {
         let (name, log) = (side.texture, self.world.log);
         let lower = file_name(name).to_lowercase();
         let wads = self.wads.get_or_init(|| self.read_wads()).as_ref().map_err(Error::clone)?;
-        if let Some((label, wad)) = wads.iter().find(|(_, wad)| wad.names().any(|known| known == lower)) {
+        if let Some((label, wad)) = wads.iter().find(|(_, wad)| wad.has(&lower)) {
             let palette = if wad.has_own_colours() { Vec::new() } else { self.palette(wads)? };
             if let Some(texture) = wad.texture(&lower, &palette) {
                 let texture = texture.map_err(|reason| Error::new(label, reason));

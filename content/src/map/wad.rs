@@ -43,6 +43,11 @@ impl Wad {
         self.textures.keys().map(String::as_str)
     }
 
+    /// Whether it has a texture with this name in lower case.
+    pub fn has(&self, name: &str) -> bool {
+        self.textures.contains_key(name)
+    }
+
     /// The palette that some WAD2 archives hold.
     pub fn palette(&self) -> Option<&[u8]> {
         self.bytes.get(self.palette?..)?.get(..PALETTE_BYTES)

@@ -1,4 +1,4 @@
-//! Material files. TOML and XML both become a [`MaterialTable`], and that a [`Material`].
+//! Material files. TOML and XML both become one table of keys, and that a [`Material`].
 
 mod table;
 #[cfg(test)]
@@ -12,7 +12,8 @@ use wobble_core::asset::{Assets, Define, Direction, Material, MaterialId, Textur
 use wobble_core::model::Model;
 use wobble_core::picture::Semantics;
 
-pub use table::{MaterialTable, define_name};
+use table::MaterialTable;
+pub use table::define_name;
 
 use crate::files::{Files, extension};
 use crate::{Error, Result, parsing, surface};
@@ -58,8 +59,13 @@ pub fn read_with(files: &dyn Files, path: &str, semantics: &Semantics) -> Result
     let (label, text) = (files.label(path), files.read_text(path)?);
     match extension(path).as_str() {
         "xml" => xml::read(files, path, &text, semantics),
-        _ => parsing::toml::<MaterialTable>(&label, &text)?.load_from(files, path, &text, semantics),
+        _ => parsing::toml::<MaterialTable>(&label, &text)?.load(files, path, &text, semantics),
     }
+}
+
+/// Whether what is behind a material shows through it.
+pub(crate) fn is_blended(material: &Material) -> bool {
+    material.defines.has(Define::Additive) || material.defines.has(Define::Subtractive)
 }
 
 impl LoadedMaterial {

@@ -9,13 +9,13 @@ use wobble_core::picture::Semantics;
 
 use super::LoadedMaterial;
 use crate::files::Files;
-use crate::images::TextureSet;
+use crate::texture_set::TextureSet;
 use crate::{Error, Result};
 
-/// The keys of a material, in a file of its own or inside a scene. `docs/materials.md` lists them.
+/// The keys of a material. `docs/materials.md` lists them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct MaterialTable {
+pub(super) struct MaterialTable {
     pub(super) defines: Vec<Switch>,
     pub(super) skinning: Option<bool>,
     pub(super) diffuse_map: Option<String>,
@@ -38,18 +38,10 @@ pub struct MaterialTable {
 }
 
 impl MaterialTable {
-    /// The material, with its maps found from the file `from`.
-    pub fn load(&self, files: &dyn Files, from: &str) -> Result<LoadedMaterial> {
-        self.load_with(files, from, &Semantics::default())
-    }
-
-    /// [`MaterialTable::load`] for a game that has providers of its own.
-    pub fn load_with(&self, files: &dyn Files, from: &str, semantics: &Semantics) -> Result<LoadedMaterial> {
-        self.load_from(files, from, "", semantics)
-    }
-
+    /// The material, with its maps found from the file `from`, whose text is `text`.
+    ///
     /// A problem gets the line of `text` where the name that it is about first stands.
-    pub(super) fn load_from(
+    pub(super) fn load(
         &self,
         files: &dyn Files,
         from: &str,
@@ -63,6 +55,7 @@ impl MaterialTable {
         };
         let (mut material, mut textures, mut warnings) = (self.factors(), TextureSet::default(), Vec::new());
         if material.defines.has(Define::Additive) && material.defines.has(Define::Subtractive) {
+            // Without its first letter, the word is found in both formats.
             return Err(placed(Error::new(label, "a material is additive or subtractive, and this is both"), "efines"));
         }
         for semantic in &self.semantics {

@@ -33,17 +33,17 @@ pub fn read(files: &dyn Files, path: &str, text: &str, semantics: &Semantics) ->
     let mut reader = Reader { label: &label, text: &text, warnings: Vec::new() };
     let mut sections: Vec<_> = elements(document.root_element()).collect();
     if let [root] = sections[..]
-        && !SECTIONS.iter().any(|name| is(root, name))
+        && !is_section(root)
     {
         sections = elements(root).collect();
     }
-    if !sections.iter().any(|&section| SECTIONS.iter().any(|name| is(section, name))) {
+    if !sections.iter().any(|&section| is_section(section)) {
         return Err(Error::new(label, "this is no material: it has no <Defines>, <Texture> or <Semantics>").at_line(1));
     }
     let mut table = reader.parameters(&sections)?;
     let has_defines = sections.iter().any(|&section| is(section, "Defines"));
     for &section in &sections {
-        if !SECTIONS.iter().any(|name| is(section, name)) {
+        if !is_section(section) {
             reader.warnings.push(reader.error(section, names::unknown("element", section.tag_name().name(), SECTIONS)));
         }
         for element in elements(section) {
@@ -55,7 +55,7 @@ pub fn read(files: &dyn Files, path: &str, text: &str, semantics: &Semantics) ->
             }
         }
     }
-    let mut loaded = table.load_from(files, path, &text, semantics)?;
+    let mut loaded = table.load(files, path, &text, semantics)?;
     // A list of defines is the whole set, as it is to a shader's compiler.
     let listed = table.defines.iter().map(|switch| switch.0).collect();
     let implied =
@@ -160,6 +160,10 @@ impl Reader<'_> {
 
 fn elements<'a, 'input>(parent: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
     parent.children().filter(Node::is_element)
+}
+
+fn is_section(element: Node) -> bool {
+    SECTIONS.iter().any(|name| is(element, name))
 }
 
 fn is(element: Node, name: &str) -> bool {

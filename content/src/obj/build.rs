@@ -38,7 +38,7 @@ pub fn build(label: &str, obj: &Obj, looks: &[Look], fit: &Fit) -> Result<(Vec<A
         let (material, baked) = run[0].0;
         parts.push(Part { geometry: geometry.len() as u32, material, baked, ..Part::default() });
         let faces = run.iter().map(|&(_, face)| face);
-        geometry.push(Arc::new(builder.geometry(label, faces, baked, &looks[material as usize])?));
+        geometry.push(Arc::new(builder.geometry(label, faces, &looks[material as usize])?));
     }
     Ok((geometry, parts))
 }
@@ -84,20 +84,14 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn geometry<'f>(
-        &mut self,
-        label: &str,
-        faces: impl Iterator<Item = &'f Face>,
-        coloured: bool,
-        look: &Look,
-    ) -> Result<Geometry> {
+    fn geometry<'f>(&mut self, label: &str, faces: impl Iterator<Item = &'f Face>, look: &Look) -> Result<Geometry> {
         let (mut geometry, mut cutter) = (Geometry::default(), Cutter::default());
         let (mut points, mut indices) = (Vec::new(), Vec::new());
         for face in faces {
             gather(self.obj, face, &mut points);
             let normal = area_normal(&points);
             let flat = direction(normal);
-            let smooth = if face.group == UNSAID { coloured } else { face.group != 0 };
+            let smooth = is_smooth(self.obj, face);
             indices.clear();
             for &corner in self.obj.corners(face) {
                 let given = self.obj.normals.get(corner[2] as usize).copied();

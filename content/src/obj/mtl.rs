@@ -8,9 +8,10 @@ use wobble_core::asset::{Define, MapSlot, Material, Shade, Texture, TextureId, W
 use super::parse::Obj;
 use super::words::{Problem, Words, quoted, statements};
 use crate::files::{Files, stem};
-use crate::images::{self, TextureSet, merged};
+use crate::images;
 use crate::import::ImportOptions;
 use crate::surface::{Point, rgb, scaled, shade, to_srgb};
+use crate::texture_set::{TextureSet, merged};
 use crate::{Error, Result};
 
 /// What exporters write after `usemtl` for faces that have no material.

@@ -14,7 +14,7 @@ use super::http::Server;
 use super::objects::{Downloads, Objects, Reach};
 use crate::cache::Cache;
 use crate::files::{Files, Folder, names_under, write_atomically};
-use crate::trace::lock;
+use crate::sync::lock;
 use crate::{Error, Result};
 
 /// How much of the bundles read last stays unpacked, for their other files.

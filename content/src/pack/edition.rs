@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::format::{self, Blob, Catalog, Digest, Listing, Manifest, Meta, Needs};
 use super::objects::{Objects, Reach};
 use crate::files::MAX_FILE_BYTES;
-use crate::trace::lock;
+use crate::sync::lock;
 
 type Result<T> = std::result::Result<T, String>;
 

@@ -4,7 +4,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 
 use crate::load::{FRAME, Step};
-use crate::trace::lock;
+use crate::sync::lock;
 
 /// Lets one thread watch and stop the downloads that others wait for.
 #[derive(Debug, Default)]

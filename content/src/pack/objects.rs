@@ -14,7 +14,7 @@ use super::format::{Blob, Digest, META, OBJECTS};
 use super::http::{CONNECTIONS, Failure, Partial, Server};
 use crate::files::{Files, Folder, write_atomically};
 use crate::shelf;
-use crate::trace::lock;
+use crate::sync::lock;
 
 /// Smaller objects are quicker to download again than to keep in parts.
 const WORTH_RESUMING: u64 = 32 << 10;

@@ -1,4 +1,4 @@
-//! Placement by key. A [`Stage`] says what stands where; a [`Catalog`] turns its keys into prefabs; a [`Cast`] is both,
+//! Placement by key. A stage says what stands where; a [`Catalog`] turns its keys into prefabs; a [`Cast`] is both,
 //! loaded for one scene. `docs/packs.md` is the reference for authors.
 
 mod cast;
@@ -14,7 +14,7 @@ pub use cast::{Cast, LoadVisual, Look};
 pub use catalog::{
     Address, BASE_PACK, CATALOG, Catalog, DEFINITIONS, Definition, INDEX, LoadCatalog, Policy, SceneCatalog,
 };
-pub use stage::{LoadStage, Placement, Stage};
+use stage::{LoadStage, Placement, Stage};
 
 use crate::Result;
 use crate::files::Files;

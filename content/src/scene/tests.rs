@@ -1,10 +1,10 @@
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use wobble_core::data::{Data, Kind};
 use wobble_core::math::Vec3;
 use wobble_core::world::{Place, Scene, SceneEntity};
 
 use super::Format::{self, Json, Toml, Vscn};
+use crate::testing::seeded;
 
 fn check_error(format: Format, bytes: impl AsRef<[u8]>, line: u32, words: &str) {
     let error = format.decode(bytes.as_ref()).unwrap_err();
@@ -125,7 +125,7 @@ fn scene() -> impl Strategy<Value = Scene> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn every_form_holds_every_bit(scene in scene()) {

@@ -84,9 +84,9 @@ pub fn encode_wav(rate: u32, frames: &[[i16; 2]]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::testing::seeded;
 
     fn wav(encoding: u16, channels: u16, bits: u16, before: &[u8], data: &[u8]) -> Vec<u8> {
         let format = [encoding, channels, 8000, 0, 0, 0, channels * bits / 8, bits].map(u16::to_le_bytes);
@@ -135,7 +135,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(seeded(256))]
         #[test]
         fn a_damaged_file_is_refused_or_has_the_frames_it_claims(edits in prop::collection::vec((12..44usize, 0..40u8), 1..4)) {
             let mut file = wav(PCM, 2, 16, b"", &[1; 64]);

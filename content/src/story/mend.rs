@@ -249,9 +249,9 @@ fn pieces(mut text: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::testing::seeded;
 
     #[test]
     fn comments_go_and_lines_stay() {
@@ -278,7 +278,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 4000, failure_persistence: None, ..Default::default() })]
+        #![proptest_config(seeded(4000))]
         #[test]
         fn no_character_is_lost(text in r#"([-aé "{}|#:*\[\]\\\n]|->){0,40}"#) {
             let sorted = |text: &str| {

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use wobble_core::math::Rng;
 
 use super::*;
 use crate::cache::Cache;
 use crate::files::{Files, Memory};
+use crate::testing::seeded;
 use server::{Fault, Faulty};
 
 fn noise(seed: u64, length: usize) -> Vec<u8> {
@@ -135,7 +135,7 @@ fn publishing_refuses_outside_files_and_another_program_s_meta_file() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn a_pack_answers_as_its_files_did(
