@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use wobble_conformance::probe::{self, Probed};
 use wobble_core::picture::{DrawError, Frame, Renderer};
 
 use super::presenter::Drivers;
@@ -88,15 +89,15 @@ fn unavailable((DrawError::Device(detail) | DrawError::TooLarge(detail)): DrawEr
 
 fn examine(drivers: &Drivers, adapter: &Adapter, presented: bool) -> Result<Verdict, DrawError> {
     let mut presenter = drivers.open(Some(adapter), |_| {})?;
-    let probed = wobble_conformance::probe::run(&mut presenter.renderer)?;
-    if let Some(first) = probed.first_difference {
-        return Ok(Verdict::WrongPixels { detail: first });
-    }
-    let scene = wobble_conformance::probe::scene();
+    let frame_time = match probe::run(&mut presenter.renderer)? {
+        Probed::Exact(frame_time) => frame_time,
+        Probed::Wrong(detail) => return Ok(Verdict::WrongPixels { detail }),
+    };
+    let scene = probe::scene();
     let (assets, size) = (scene.assets(), scene.shot.size);
     presenter.show(&Frame::new(&scene.shot, &assets), &assets, [size.width(), size.height()])?;
     presenter.renderer.finish()?;
-    Ok(Verdict::Passed { frame_ms: probed.frame_time.as_secs_f64() * 1000.0, presented })
+    Ok(Verdict::Passed { frame_ms: frame_time.as_secs_f64() * 1000.0, presented })
 }
 
 #[cfg(test)]

@@ -56,10 +56,11 @@ impl Table {
 
     /// The table as HTML.
     pub fn to_html(&self) -> String {
+        let numeric: Vec<_> = (0..self.rows[0].len()).map(|column| self.is_numeric(column)).collect();
         let row = |(index, cells): (usize, &Vec<String>)| {
             let tag = if index == 0 { "th" } else { "td" };
             let cell = |(column, text): (usize, &String)| {
-                let class = if self.is_numeric(column) { " class=\"number\"" } else { "" };
+                let class = if numeric[column] { " class=\"number\"" } else { "" };
                 format!("<{tag}{class}>{}</{tag}>", escape(text))
             };
             format!("<tr>{}</tr>\n", cells.iter().enumerate().map(cell).collect::<String>())
