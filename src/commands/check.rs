@@ -8,6 +8,7 @@ use wobble::content::Error;
 use wobble::game::{Cost, Findings, check};
 
 use super::options::Shared;
+use super::terminal::{count, warn};
 use super::{Outcome, open};
 
 /// Find a game's mistakes without playing it. The exit code is 1 if there are any
@@ -20,7 +21,8 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
-        let GameFiles { files, options, .. } = GameFiles::find(&self.game, open::options())?;
+        let GameFiles { files, options, warning } = open::find(Some(&self.game))?;
+        warn(warning.as_slice());
         let Findings { errors, warnings, scenes, costs } = check(files, &options, |_, _| {});
         let problems: Vec<(&str, &Error)> =
             errors.iter().map(|it| ("error", it)).chain(warnings.iter().map(|it| ("warning", it))).collect();
@@ -42,8 +44,4 @@ impl Check {
         }
         Ok(if problems.is_empty() { Outcome::Success } else { Outcome::Problem })
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

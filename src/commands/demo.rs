@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail};
 use serde_json::json;
 use wobble::content::images::encode_png;
 use wobble::input::Input;
-use wobble::picture::Shot;
 use wobble::window;
 
 use super::options::Shared;
@@ -19,7 +18,7 @@ const OPENING: u32 = 120;
 
 /// Plays the demo, or with no display saves a picture of it.
 pub fn run(shared: &Shared) -> Result<Outcome> {
-    match Session::default().run(|| open::game(None, shared), false, shared) {
+    match Session::default().run(|| open::find(None), shared) {
         Err(error) if matches!(error.downcast_ref(), Some(window::Error::NoWindow(_))) => photograph(shared),
         played => played,
     }
@@ -28,10 +27,10 @@ pub fn run(shared: &Shared) -> Result<Outcome> {
 fn photograph(shared: &Shared) -> Result<Outcome> {
     let mut game = open::game(None, shared)?;
     (0..OPENING).for_each(|_| game.tick(Input::default()));
-    let mut shot = Shot { size: shared.size.unwrap_or_default(), ..Shot::default() };
+    let mut shot = shared.shot();
     game.show(&mut shot);
     shot.fade = [0; 3];
-    let image = open::draw(&shot, &game, shared)?;
+    let image = shared.draw(&shot, game.assets())?;
     let name = keep(&encode_png(image.size.width(), image.size.height(), &image.to_rgb()))
         .context("there is no display, and a picture of the demo could not be saved in this folder")?;
     if shared.json {

@@ -13,8 +13,9 @@ use wobble::content::sound::Sound;
 use wobble::content::{self, Error, images};
 
 use super::Outcome;
-use super::look::{Import, progress, warn};
+use super::look::Import;
 use super::options::Shared;
+use super::terminal::{progress, warn};
 
 /// Print the facts and problems of a file
 #[derive(Args)]

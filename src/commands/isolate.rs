@@ -13,6 +13,7 @@ use wobble::softraster::SoftOptions;
 use wobble_conformance::report::{Entrant, Kind, Status};
 
 use super::options::{RendererChoice, Shared};
+use super::terminal::count;
 
 /// The variable that holds a child's [`Role`].
 const ROLE: &str = "WOBBLE_CHILD_ROLE";
@@ -140,7 +141,7 @@ impl Isolation {
 
 /// The software renderer with `options`, before it has drawn anything.
 pub fn software(options: SoftOptions) -> Entrant {
-    let name = format!("{}, {} thread{}", options.simd, options.threads, if options.threads == 1 { "" } else { "s" });
+    let name = format!("{}, {}", options.simd, count(options.threads, "thread"));
     Entrant { name, backend: "software".into(), kind: Kind::Software, ..Entrant::default() }
 }
 

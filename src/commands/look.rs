@@ -1,12 +1,9 @@
 //! The options that say how a file is imported and shown, for every command that draws one.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 use wobble::Subject;
 use wobble::asset::Rgb;
 use wobble::content::Error;
@@ -14,8 +11,7 @@ use wobble::content::import::ImportOptions;
 use wobble::math::{Angle, Fixed};
 use wobble::picture::{Camera, Fog, Size};
 
-/// The most warnings that are printed about one file.
-const MAX_WARNINGS: usize = 20;
+use super::terminal::{progress, warn};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "View options")]
@@ -118,34 +114,6 @@ impl Look {
     pub fn camera_at(&self, subject: &Subject, eye: [f64; 3], target: [f64; 3]) -> Result<Camera> {
         let camera = subject.camera(eye, target).map_err(|problem| anyhow!(problem))?;
         Ok(Camera { fov: self.fov.unwrap_or(camera.fov), ..camera })
-    }
-}
-
-/// Prints warnings to standard error.
-pub fn warn(warnings: &[Error]) {
-    warnings.iter().take(MAX_WARNINGS).for_each(|warning| wobble::log::say(format_args!("warning: {warning}")));
-    if warnings.len() > MAX_WARNINGS {
-        eprintln!("warning: and {} more; `wobble inspect --json` lists them all", warnings.len() - MAX_WARNINGS);
-    }
-}
-
-/// Shows slow stages on standard error: as a bar on a terminal, and elsewhere as a line for each quarter.
-pub fn progress() -> impl Fn(&str, u64, u64) + Sync {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
-    let bar = ProgressBar::no_length().with_style(style);
-    let (is_terminal, reported) = (std::io::stderr().is_terminal(), Mutex::new((String::new(), 0)));
-    move |stage, done, total| {
-        let quarter = done * 4 / total.max(1);
-        if is_terminal {
-            bar.set_message(stage.to_owned());
-            bar.set_length(total);
-            bar.set_position(done);
-        } else if let Ok(mut last) = reported.lock()
-            && (last.0 != stage || last.1 < quarter)
-        {
-            *last = (stage.to_owned(), quarter);
-            eprintln!("{stage}: {}%", quarter * 25);
-        }
     }
 }
 

@@ -1,39 +1,37 @@
 //! The command line. Results go to standard output and everything else to standard error.
 
-mod look;
-mod options;
-
+// The commands.
 mod bench;
+mod check;
 mod conform;
-mod fleet;
-mod footage;
-mod isolate;
-mod machine;
-mod saved;
-
+mod convert;
+mod demo;
 mod doctor;
-mod view;
-
-mod open;
+mod export;
+mod fleet;
+mod inspect;
+mod new;
 mod pack;
 mod play;
-mod repl;
-
-mod convert;
-mod inspect;
 mod render;
+mod repl;
 mod story;
+mod view;
 
+// What several of them share.
 mod bundled;
-mod check;
-mod demo;
-mod export;
-mod new;
-
-use std::io::{self, Write};
+mod footage;
+mod isolate;
+mod look;
+mod machine;
+mod open;
+mod options;
+mod saved;
+mod terminal;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use terminal::print;
 
 /// A PS1-style 3D engine whose software and GPU renderers draw the same picture, bit for bit.
 ///
@@ -81,6 +79,7 @@ pub fn run() -> Result<Outcome> {
         return export::run_player();
     }
     let Arguments { command, shared } = Arguments::parse();
+    shared.limit_threads()?;
     let Some(command) = command else { return demo::run(&shared) };
     match command {
         Command::New(command) => command.run(&shared),
@@ -99,13 +98,5 @@ pub fn run() -> Result<Outcome> {
         Command::Inspect(command) => command.run(&shared),
         Command::Convert(command) => command.run(&shared),
         Command::Story(command) => command.run(),
-    }
-}
-
-/// Writes a result to standard output. A reader that has gone, such as `head`, is no error.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    match writeln!(io::stdout().lock(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }

@@ -10,8 +10,8 @@ use wobble::content::manifest;
 
 use super::Outcome;
 use super::bundled::TEMPLATE;
-use super::conform::quote;
 use super::options::Shared;
+use super::terminal::quote;
 
 /// The title in the template's `game.toml`, as it is written there.
 const TEMPLATE_TITLE: &str = "\"The Gatehouse\"";

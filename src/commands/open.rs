@@ -4,21 +4,27 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use wobble::GameFiles;
 use wobble::content::cache::Cache;
-use wobble::game::{Game, Options};
-use wobble::picture::{Frame, Image, Renderer, Shot};
-use wobble::softraster::SoftRenderer;
+use wobble::content::files::Folder;
+use wobble::game::{Game, Options, find_game};
 
 use super::bundled;
-use super::look::{progress, warn};
 use super::options::Shared;
+use super::terminal::{progress, warn};
 
-/// Opens and begins the game at `path`, or without one the demo, and prints the warnings about it.
+/// Opens and begins the game that [`find`] finds.
 pub fn game(path: Option<&Path>, shared: &Shared) -> Result<Game> {
-    let demo = || Ok(GameFiles { files: Arc::new(bundled::DEMO), options: options(), warning: None });
-    begin(path.map_or_else(demo, |path| GameFiles::find(path, options()))?, shared)
+    begin(find(path)?, shared)
+}
+
+/// The game at `path`, or without one the demo.
+pub fn find(path: Option<&Path>) -> Result<GameFiles> {
+    Ok(match path {
+        Some(path) => GameFiles::find(path, options())?,
+        None => GameFiles { files: Arc::new(bundled::DEMO), options: options(), warning: None },
+    })
 }
 
 /// Opens and begins a game that has been found, and prints the warnings about it.
@@ -26,14 +32,9 @@ pub fn begin(found: GameFiles, shared: &Shared) -> Result<Game> {
     warn(found.warning.as_slice());
     let mut game = found.open()?;
     warn(&game.take_problems());
-    let options = shared.soft_options();
-    game.set_photographer(Box::new(move |shot, assets| {
-        let mut renderer = SoftRenderer::new(options);
-        renderer
-            .draw(&Frame::new(shot, assets), assets)
-            .and_then(|()| renderer.image())
-            .map_err(|error| error.to_string())
-    }));
+    // The console's screenshots load no driver.
+    let soft = Shared { renderer: None, ..shared.clone() };
+    game.set_photographer(Box::new(move |shot, assets| soft.draw(shot, assets).map_err(|error| error.to_string())));
     Ok(game)
 }
 
@@ -47,16 +48,9 @@ pub fn options() -> Options {
     Options { cache: Cache::user(), loading_screen: Some(loading_screen), ..Options::default() }
 }
 
-/// What the player sees now, drawn by the renderer that the options name.
-pub fn picture(game: &mut Game, shared: &Shared) -> Result<Image> {
-    let mut shot = Shot { size: shared.size.unwrap_or_default(), ..Shot::default() };
-    game.show(&mut shot);
-    draw(&shot, game, shared)
-}
-
-/// A shot of `game`, drawn by the renderer that the options name.
-pub fn draw(shot: &Shot, game: &Game, shared: &Shared) -> Result<Image> {
-    let mut renderer = shared.offscreen_renderer()?;
-    renderer.draw(&Frame::new(shot, game.assets()), game.assets())?;
-    Ok(renderer.image()?)
+/// The folder of the game that is to be packed or exported whole.
+pub fn whole_game(path: &Path) -> Result<Folder> {
+    let (folder, scene) = find_game(path)?;
+    ensure!(scene.is_none(), "{}: give a game's folder, not one of its files", path.display());
+    Ok(folder)
 }

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use wobble::asset::Assets;
 use wobble::gpu::{Gpu, GpuRenderer};
-use wobble::picture::{Renderer, Size};
+use wobble::picture::{Frame, Image, Renderer, Shot, Size};
 use wobble::softraster::{SimdLevel, SoftOptions, SoftRenderer};
 use wobble::window::{self, RendererMode};
 
@@ -38,6 +39,12 @@ pub enum RendererChoice {
 }
 
 impl Shared {
+    /// Applies `--threads` to the importers and the baker, which work in rayon's global pool.
+    pub fn limit_threads(&self) -> Result<()> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?)
+    }
+
     pub fn soft_options(&self) -> SoftOptions {
         SoftOptions { simd: self.simd.unwrap_or_default(), threads: self.threads.unwrap_or(0).into() }
     }
@@ -51,11 +58,18 @@ impl Shared {
         window::Options { renderer, soft: self.soft_options(), size: self.size.unwrap_or_default(), fullscreen: false }
     }
 
-    /// A renderer for pictures that go to no window. A few frames never repay starting a driver, so `auto` is software.
-    pub fn offscreen_renderer(&self) -> Result<Box<dyn Renderer>> {
-        Ok(match self.renderer {
+    /// Draws a picture that goes to no window. One frame never repays starting a driver, so `auto` is software.
+    pub fn draw(&self, shot: &Shot, assets: &Assets) -> Result<Image> {
+        let mut renderer: Box<dyn Renderer> = match self.renderer {
             Some(RendererChoice::Gpu) => Box::new(GpuRenderer::new(Gpu::first()?)?),
             _ => Box::new(SoftRenderer::new(self.soft_options())),
-        })
+        };
+        renderer.draw(&Frame::new(shot, assets), assets)?;
+        Ok(renderer.image()?)
+    }
+
+    /// An empty shot of the size that was asked for.
+    pub fn shot(&self) -> Shot {
+        Shot { size: self.size.unwrap_or_default(), ..Shot::default() }
     }
 }

@@ -7,9 +7,9 @@ use indicatif::HumanBytes;
 use wobble::content::pack::{Grouping, publish};
 use wobble::game::{find_game, plan_pack};
 
-use super::Outcome;
-use super::look::warn;
 use super::options::Shared;
+use super::terminal::warn;
+use super::{Outcome, open};
 
 /// Build a game into a static site that `play` can download from any web server
 #[derive(Args)]
@@ -37,15 +37,14 @@ enum Bundles {
 
 impl Pack {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
-        let (folder, scene) = find_game(&self.game)?;
-        ensure!(scene.is_none(), "{}: give a game's folder, not one of its files", self.game.display());
+        let folder = open::whole_game(&self.game)?;
         ensure!(
             find_game(&self.output).is_err(),
             "{}: this is a game or a file; choose a new folder",
             self.output.display()
         );
         let files = Arc::new(folder);
-        let (plan, warnings) = plan_pack(files.clone(), &super::open::options())?;
+        let (plan, warnings) = plan_pack(files.clone(), &open::options())?;
         warn(&warnings);
         let grouping = if matches!(self.bundles, Bundles::Visual) { Grouping::Visual } else { Grouping::Catalog };
         let done = publish(&*files, &plan, grouping, &self.output, self.prune)?;

@@ -3,19 +3,19 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use serde_json::json;
+use wobble::GameFiles;
 use wobble::content::files::{extension, write_atomically};
 use wobble::content::images::write_picture;
-use wobble::content::manifest;
 use wobble::content::sound::encode_wav;
 use wobble::data::Data;
+use wobble::game::sound::{FRAMES_PER_TICK, RATE};
 use wobble::game::{Divergence, Game, Playback, Replay, Save};
 use wobble::input::Input;
 use wobble::player::{self, Played};
-use wobble_game::sound::{FRAMES_PER_TICK, RATE};
 
-use super::look::warn;
 use super::options::Shared;
-use super::{Outcome, open};
+use super::terminal::warn;
+use super::{Outcome, open, saved};
 
 /// Ticks that a headless game runs with no replay to say how long.
 const USUAL_TICKS: u64 = 60;
@@ -59,22 +59,19 @@ pub struct Session {
 
 impl Play {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
-        let is_scene = self.game.as_ref().is_some_and(|game| game.is_file() && !game.ends_with(manifest::FILE));
-        self.session.run(|| open::game(self.game.as_deref(), shared), is_scene, shared)
+        self.session.run(|| open::find(self.game.as_deref()), shared)
     }
 }
 
 impl Session {
-    /// Plays the game that `open` gives. A lone scene has no title screen.
-    pub fn run(&self, open: impl FnOnce() -> Result<Game>, is_scene: bool, shared: &Shared) -> Result<Outcome> {
-        if let Some(path) = self.screenshot.as_ref().map(|path| path.display().to_string()) {
-            ensure!(extension(&path) == "png", "{path}: the name must end in .png");
-        }
-        if let Some(path) = self.sound.as_ref().map(|path| path.display().to_string()) {
-            ensure!(extension(&path) == "wav", "{path}: the name must end in .wav");
-        }
-        let playback = self.replay.as_deref().map(Replay::read).transpose()?.map(Playback::new);
-        let mut game = open()?;
+    /// Plays the game that `find` gives. A lone scene has no title screen.
+    pub fn run(&self, find: impl FnOnce() -> Result<GameFiles>, shared: &Shared) -> Result<Outcome> {
+        let replay = self.replay.as_deref().map(Replay::read).transpose()?;
+        let headless_ticks = self.ticks.or(replay.as_ref().map(Replay::ticks)).unwrap_or(USUAL_TICKS);
+        self.check_outputs(headless_ticks)?;
+        let (found, playback) = (find()?, replay.map(Playback::new));
+        let is_scene = found.options.scene.is_some();
+        let mut game = open::begin(found, shared)?;
         if let Some(path) = &self.load {
             game.load(&Save::read(path)?)?;
         }
@@ -85,7 +82,6 @@ impl Session {
             let mut mix = Vec::new();
             let (ticks, divergence) = self.run_headless(&mut game, playback, &mut mix);
             if let Some(path) = &self.sound {
-                ensure!(ticks <= MAX_SOUND_TICKS, "--sound holds at most an hour: {MAX_SOUND_TICKS} ticks");
                 write_atomically(path, &encode_wav(RATE, &mix))?;
             }
             Ok(Played { ticks, divergence, ..Played::default() })
@@ -100,6 +96,20 @@ impl Session {
             replay.write(path)?;
         }
         self.finish(&mut game, played?, shared)
+    }
+
+    /// The files are written at the end, which is too late to refuse one.
+    fn check_outputs(&self, headless_ticks: u64) -> Result<()> {
+        for (path, wanted) in [(&self.screenshot, "png"), (&self.sound, "wav")] {
+            let Some(name) = path.as_ref().map(|path| path.display().to_string()) else { continue };
+            ensure!(extension(&name) == wanted, "{name}: the name must end in .{wanted}");
+        }
+        let fits = self.sound.is_none() || headless_ticks <= MAX_SOUND_TICKS;
+        ensure!(fits, "--sound holds at most an hour: {MAX_SOUND_TICKS} ticks");
+        [&self.record, &self.screenshot, &self.sound]
+            .into_iter()
+            .flatten()
+            .try_for_each(|path| saved::check_writable(path))
     }
 
     fn window_options(&self, playback: Option<Playback>, is_scene: bool, shared: &Shared) -> player::Options {
@@ -128,7 +138,7 @@ impl Session {
                 Some(Ok(false)) if self.ticks.is_none() => return (tick, None),
                 Some(Ok(false)) | None => game.tick(Input::default()),
             }
-            if self.sound.is_some() && tick < MAX_SOUND_TICKS {
+            if self.sound.is_some() {
                 let mut frames = [[0; 2]; FRAMES_PER_TICK];
                 game.mixer().render(frames.as_flattened_mut());
                 mix.extend(frames);
@@ -143,7 +153,9 @@ impl Session {
         warn(&unreported);
         problems.extend(unreported);
         divergence.iter().for_each(|divergence| eprintln!("{divergence}"));
-        let image = open::picture(game, shared)?;
+        let mut shot = shared.shot();
+        game.show(&mut shot);
+        let image = shared.draw(&shot, game.assets())?;
         self.screenshot.iter().try_for_each(|path| write_picture(path, &image))?;
         let [state_hash, frame_hash] = [game.state_hash(), image.hash()].map(|hash| format!("{hash:016x}"));
         if shared.json {

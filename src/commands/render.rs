@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 use wobble::content::images::write_picture;
-use wobble::picture::{Frame, Shot};
 
 use super::Outcome;
 use super::look::Look;
@@ -25,18 +24,16 @@ impl Render {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         check_png_output(&self.file, &self.output)?;
         let mut subject = self.look.open(&self.file)?;
-        let size = shared.size.unwrap_or_default();
-        let mut shot = Shot { size, camera: self.look.camera(&subject, size)?, ..Shot::default() };
+        let mut shot = shared.shot();
+        shot.camera = self.look.camera(&subject, shot.size)?;
         subject.show(&mut shot);
-        let mut renderer = shared.offscreen_renderer()?;
-        renderer.draw(&Frame::new(&shot, &subject.assets), &subject.assets)?;
-        let picture = renderer.image()?;
+        let picture = shared.draw(&shot, &subject.assets)?;
         write_picture(&self.output, &picture)?;
         if shared.json {
             super::print(serde_json::json!({
                 "output": self.output.to_string_lossy(),
-                "width": size.width(),
-                "height": size.height(),
+                "width": shot.size.width(),
+                "height": shot.size.height(),
                 "frame_hash": format!("{:016x}", picture.hash()),
             }))?;
         }

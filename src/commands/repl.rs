@@ -9,11 +9,10 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 use wobble::game::Game;
-use wobble::picture::Shot;
 
-use super::look::warn;
 use super::options::Shared;
-use super::{Outcome, open};
+use super::terminal::warn;
+use super::{Outcome, open, saved};
 
 /// Play a game by typing, or piping, console commands
 #[derive(Args)]
@@ -27,9 +26,10 @@ pub struct Repl {
 
 impl Repl {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        self.record.as_deref().map(saved::check_writable).transpose()?;
         let mut game = open::game(self.game.as_deref(), shared)?;
         // Screenshots take the size of the last picture.
-        game.show(&mut Shot { size: shared.size.unwrap_or_default(), ..Shot::default() });
+        game.show(&mut shared.shot());
         if self.record.is_some() {
             game.record()?;
         }

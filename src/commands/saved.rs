@@ -1,8 +1,9 @@
-//! Reads and writes the files that `conform`, `bench`, `qualify` and `report` keep their results in.
+//! Reads and writes the files that commands keep their results in.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wobble::content::Error;
@@ -14,8 +15,7 @@ pub struct ReportFolder(PathBuf);
 impl ReportFolder {
     /// Makes the folder and tries it, so that a long run does not end with nowhere to write.
     pub fn create(path: &Path) -> Result<Self> {
-        let ready = std::fs::create_dir_all(path)
-            .and_then(|()| atomic_write_file::AtomicWriteFile::open(path.join("trial"))?.discard());
+        let ready = std::fs::create_dir_all(path).and_then(|()| AtomicWriteFile::open(path.join("trial"))?.discard());
         ready.with_context(|| format!("{}: files cannot be written here", path.display()))?;
         Ok(Self(path.into()))
     }
@@ -29,6 +29,13 @@ impl ReportFolder {
     pub fn write_json(&self, name: &str, value: &impl Serialize) -> Result<PathBuf> {
         self.write(name, serde_json::to_string(value)? + "\n")
     }
+}
+
+/// Tries a file that is written only after a session, which would be lost if it could not be. Changes nothing.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let name = path.display();
+    ensure!(!path.exists() || path.is_file(), "{name}: cannot be written: it is not a regular file");
+    AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard).with_context(|| format!("{name}: cannot be written"))
 }
 
 /// Reads a JSON file.

@@ -81,20 +81,19 @@ impl Subject {
     }
 
     fn new(content: Content, assets: Assets, bounds: Aabb, viewpoint: Viewpoint, sky: Rgb) -> Self {
-        let (fit, (origin, playing, warnings, fog)) = (Fit::NONE, Default::default());
         Self {
             assets,
             bounds,
-            fit,
+            fit: Fit::NONE,
             sky,
-            fog,
-            warnings,
+            fog: None,
+            warnings: Vec::new(),
             viewpoint,
             content,
-            origin,
+            origin: Origin::default(),
             own_sky: sky,
-            own_fog: fog,
-            playing,
+            own_fog: None,
+            playing: None,
         }
     }
 
@@ -168,14 +167,11 @@ impl Subject {
     /// Fills `shot` with the subject as it is at `shot.tick`. The shot's size and camera stay.
     pub fn show(&mut self, shot: &mut Shot) {
         shot.clear();
-        (shot.sky, shot.fog) = (self.sky, self.fog);
         match &mut self.content {
-            Content::Scene(game) => {
-                game.show_scene(shot);
-                (shot.sky, shot.fog) = (self.sky, self.fog);
-            }
+            Content::Scene(game) => game.show_scene(shot),
             Content::Model(model) => model.show(shot),
             Content::Sheet(sheet) => sheet.show(shot),
         }
+        (shot.sky, shot.fog) = (self.sky, self.fog);
     }
 }

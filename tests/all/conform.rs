@@ -1,31 +1,25 @@
 //! `wobble conform` on each driver that CI has, and on bad ones.
 
-use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use serde_json::Value;
 use wobble_conformance::skip_test;
 
+use crate::desk::{Desk, NO_DRIVERS, json, refuses};
+
 const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 const SOFTPIPE: [(&str, &str); 2] = [("WGPU_BACKEND", "gl"), ("GALLIUM_DRIVER", "softpipe")];
-pub const NO_DRIVERS: [(&str, &str); 2] = [("WGPU_BACKEND", "vulkan"), ("VK_ICD_FILENAMES", "/nonexistent")];
 
-pub fn wobble(folder: &Path, variables: &[(&str, &str)], arguments: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wobble"));
-    command.current_dir(folder).envs(variables.iter().copied()).args(arguments).output().unwrap()
-}
-
-#[track_caller]
-pub fn json(output: &Output, code: i32) -> Value {
-    let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert_eq!(output.status.code(), Some(code), "{out}\n{errors}");
-    serde_json::from_str(&out).unwrap()
+/// `wobble conform --json` with `arguments`, on the drivers that `variables` choose.
+fn conform(desk: &Desk, variables: &[(&str, &str)], arguments: &[&str]) -> Command {
+    let mut command = desk.wobble(&["conform", "--json"]);
+    command.args(arguments).envs(variables.iter().copied());
+    command
 }
 
 /// Whether `variables` lead to an adapter whose name or driver holds `name`.
 fn has_adapter(variables: &[(&str, &str)], name: &str) -> bool {
-    let output =
-        wobble(Path::new("."), variables, &["conform", "--renderer=gpu", "--case=dither/background", "--json"]);
+    let output = conform(&Desk::empty(), variables, &["--renderer=gpu", "--case=dither/background"]).output().unwrap();
     let found = String::from_utf8_lossy(&output.stdout).contains(name);
     if !found {
         skip_test(name);
@@ -35,8 +29,7 @@ fn has_adapter(variables: &[(&str, &str)], name: &str) -> bool {
 
 fn check_driver(variables: &[(&str, &str)], name: &str, frames: &str) {
     if has_adapter(variables, name) {
-        let report =
-            json(&wobble(Path::new("."), variables, &["conform", "--renderer=gpu", "--frames", frames, "--json"]), 0);
+        let report = json(&mut conform(&Desk::empty(), variables, &["--renderer=gpu", "--frames", frames]), 0);
         let adapters = report["adapters"].as_array().unwrap();
         assert!(
             adapters.iter().any(|adapter| adapter.to_string().contains(name) && adapter["frames"].as_u64() > Some(100))
@@ -74,7 +67,8 @@ fn swiftshader_conforms() {
 
 #[test]
 fn with_no_gpu_every_simd_level_is_tested_and_the_verdict_says_so() {
-    let report = json(&wobble(Path::new("."), &NO_DRIVERS, &["conform", "--json"]), 0);
+    let desk = Desk::empty();
+    let report = json(&mut conform(&desk, &NO_DRIVERS, &[]), 0);
     assert!(report["verdict"].as_str().unwrap().ends_with("No GPU was tested."));
     assert!(report["hashes"]["checked"].as_u64() > Some(100));
     for level in wobble::softraster::SimdLevel::available() {
@@ -83,8 +77,7 @@ fn with_no_gpu_every_simd_level_is_tested_and_the_verdict_says_so() {
         };
         assert!(report["software"].as_array().unwrap().iter().any(tested), "{level}");
     }
-    let required = wobble(Path::new("."), &NO_DRIVERS, &["conform", "--case=fog/ramp", "--require-gpu", "--json"]);
-    assert_eq!(json(&required, 1)["passed"], false);
+    assert_eq!(json(&mut conform(&desk, &NO_DRIVERS, &["--case=fog/ramp", "--require-gpu"]), 1)["passed"], false);
 }
 
 #[test]
@@ -92,9 +85,8 @@ fn a_wrong_driver_is_shrunk_rerun_and_shown_in_a_browser() {
     if !has_adapter(&SOFTPIPE, "softpipe") {
         return;
     }
-    let folder = tempfile::tempdir().unwrap();
-    let arguments = ["conform", "--case=coverage/,dither/background", "--report=out", "--json"];
-    let report = json(&wobble(folder.path(), &SOFTPIPE, &arguments), 1);
+    let desk = Desk::empty();
+    let report = json(&mut conform(&desk, &SOFTPIPE, &["--case=coverage/,dither/background", "--report=out"]), 1);
     assert_eq!(
         (&report["adapters"][0]["status"], &report["software"][0]["status"]),
         (&"wrong_pixels".into(), &"passed".into())
@@ -104,11 +96,9 @@ fn a_wrong_driver_is_shrunk_rerun_and_shown_in_a_browser() {
     assert_eq!(failure["shrunk"]["to"], 1);
 
     let rerun: Vec<_> = failure["rerun"].as_str().unwrap().split(' ').skip(1).chain(["--json"]).collect();
-    let again = json(&wobble(folder.path(), &SOFTPIPE, &rerun), 1);
+    let again = json(desk.wobble(&rerun).envs(SOFTPIPE), 1);
     assert_eq!(again["adapters"][0]["cases"][0]["failure"]["difference"], failure["difference"]);
-    assert!(
-        std::fs::read_to_string(folder.path().join("out/junit.xml")).unwrap().contains("<failure message=\"seed 1: ")
-    );
+    assert!(desk.read("out/junit.xml").contains("<failure message=\"seed 1: "));
 
     let user = r#"<script>addEventListener("load", () => {
         const [reference, actual] = document.querySelectorAll(".pane img"), zoom = document.querySelector("input");
@@ -118,11 +108,14 @@ fn a_wrong_driver_is_shrunk_rerun_and_shown_in_a_browser() {
         zoom.dispatchEvent(new Event("input"));
         document.title = `${differed} ${actual.src === reference.src} ${reference.naturalWidth} ${reference.width}`;
     })</script>"#;
-    let page = folder.path().join("out/conform.html");
-    std::fs::write(&page, std::fs::read_to_string(&page).unwrap() + user).unwrap();
+    desk.write("out/conform.html", desk.read("out/conform.html") + user);
     let mut browser = Command::new("chromium");
     browser.args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
-    match browser.arg(format!("--user-data-dir={}", folder.path().join("profile").display())).arg(&page).output() {
+    match browser
+        .arg(format!("--user-data-dir={}", desk.path("profile").display()))
+        .arg(desk.path("out/conform.html"))
+        .output()
+    {
         Ok(output) => assert!(String::from_utf8_lossy(&output.stdout).contains("<title>true true 128 1024</title>")),
         Err(_) => skip_test("Chromium"),
     }
@@ -130,10 +123,8 @@ fn a_wrong_driver_is_shrunk_rerun_and_shown_in_a_browser() {
 
 #[test]
 fn a_file_is_compared_and_a_bad_one_is_bad_input() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a b.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n").unwrap();
-    std::fs::write(folder.path().join("bad.obj"), "v 0 0 0\nf 1 2 3\n").unwrap();
-    let report = json(&wobble(folder.path(), &NO_DRIVERS, &["conform", "a b.obj", "--frames=5", "--json"]), 0);
+    let desk = Desk::with(&[("a b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n"), ("bad.obj", "v 0 0 0\nf 1 2 3\n")]);
+    let report = json(&mut conform(&desk, &NO_DRIVERS, &["a b.obj", "--frames=5"]), 0);
     assert_eq!(
         report["software"][0]["cases"],
         serde_json::json!([{"name": "a b.obj", "frames": 5, "differing_pixels": 0}])
@@ -141,24 +132,18 @@ fn a_file_is_compared_and_a_bad_one_is_bad_input() {
     for (argument, message) in
         [("bad.obj", "bad.obj:2"), ("--case=fgo", "did you mean `fog`"), ("--adapter=x", "no adapter")]
     {
-        let output = wobble(folder.path(), &NO_DRIVERS, &["conform", argument]);
-        assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{output:?}");
+        refuses(&mut conform(&desk, &NO_DRIVERS, &[argument]), message);
     }
 }
 
 #[test]
 fn a_replay_is_compared_tick_by_tick_and_timed_lap_after_lap() {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [
+    let desk = Desk::with(&[
         ("game.toml", "title = 'Test'\nscene = 'hall.toml'"),
         ("hall.toml", "[[entity]]\nmodel = 'a.obj'\nposition = [0, 0, -2]"),
         ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3"),
-    ] {
-        std::fs::write(folder.path().join(name), text).unwrap();
-    }
-    let run =
-        |arguments: &[&str]| json(&wobble(folder.path(), &NO_DRIVERS, &[arguments, &[".", "--json"]].concat()), 0);
+    ]);
+    let run = |arguments: &[&str]| json(desk.wobble(arguments).args([".", "--json"]).envs(NO_DRIVERS), 0);
     run(&["play", "--headless", "--ticks=7", "--record=run.replay"]);
     assert_eq!(run(&["conform", "--replay=run.replay"])["software"][0]["frames"], 7);
     assert_eq!(run(&["bench", "--replay=run.replay", "--frames=20"])["runs"][0]["frames"], 20);

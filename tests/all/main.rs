@@ -2,6 +2,7 @@
 
 mod bench;
 mod conform;
+mod desk;
 mod games;
 mod levels;
 mod models;

@@ -1,32 +1,24 @@
 //! `render`, `inspect` and `convert` on models, images, sheets and materials.
 
-use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::Value;
-use tempfile::TempDir;
+
+use crate::desk::{Desk, corpus, expect, json, refuses};
 
 const BLACK: Rgb<u8> = Rgb([0; 3]);
 
-struct Desk(TempDir);
-
 impl Desk {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(name, text)| std::fs::write(desk.0.path().join(name), text).unwrap());
-        desk
-    }
-
-    fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wobble"));
-        command.current_dir(&self.0).env("WOBBLE_CACHE", "off").args(arguments).output().unwrap()
+    fn uncached(&self, arguments: &str) -> Command {
+        let mut command = self.wobble(&arguments.split(' ').collect::<Vec<_>>());
+        command.env("WOBBLE_CACHE", "off");
+        command
     }
 
     fn render(&self, arguments: &str) -> RgbImage {
-        let output = self.run("render -o out.png --sky 0,0,0".split(' ').chain(arguments.split(' ')));
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        image::open(self.0.path().join("out.png")).unwrap().into_rgb8()
+        expect(&mut self.uncached(&format!("render -o out.png --sky 0,0,0 {arguments}")), 0);
+        image::open(self.path("out.png")).unwrap().into_rgb8()
     }
 }
 
@@ -118,7 +110,7 @@ fn a_levels_own_camera_keeps_its_field_of_view() {
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]}"#;
     let desk = Desk::with(&[("a.gltf", file)]);
     let corners = [0, 0, 0, 1, 0, 0, 0, 1, 0_u8].map(|number| f32::from(number).to_le_bytes());
-    std::fs::write(desk.0.path().join("a.bin"), corners.concat()).unwrap();
+    desk.write("a.bin", corners.concat());
     let drawn = |options: &str| desk.render(options).pixels().filter(|&&pixel| pixel != BLACK).count();
     assert!(drawn("a.gltf --level").abs_diff(800) <= 40 && drawn("a.gltf --level --fov 60") > 2000);
 }
@@ -135,7 +127,7 @@ fn a_material_file_shows_on_its_own_and_on_a_model() {
 fn a_sheet_shows_all_its_frames_or_a_moment_of_a_clip() {
     let desk = Desk::with(&[("a.toml", "grid.size = [4, 4]\nclips.blink = { frames = [0, 1], milliseconds = 500 }")]);
     RgbImage::from_fn(8, 4, |x, _| Rgb(if x < 4 { [255, 0, 0] } else { [0, 255, 0] }))
-        .save(desk.0.path().join("a.png"))
+        .save(desk.path("a.png"))
         .unwrap();
     for (options, shown) in [("", [true, true]), (" --clip blink", [true, false]), (" --time 0.5", [false, true])] {
         let picture = desk.render(&format!("a.toml{options}"));
@@ -145,11 +137,11 @@ fn a_sheet_shows_all_its_frames_or_a_moment_of_a_clip() {
 
 #[test]
 fn convert_writes_the_texels() {
-    let desk = Desk::with(&[]);
-    RgbaImage::from_pixel(3, 2, Rgba([255, 135, 7, 200])).save(desk.0.path().join("a.tga")).unwrap();
-    assert!(desk.run(["convert", "a.tga", "b.png"]).status.success());
+    let desk = Desk::empty();
+    RgbaImage::from_pixel(3, 2, Rgba([255, 135, 7, 200])).save(desk.path("a.tga")).unwrap();
+    expect(&mut desk.uncached("convert a.tga b.png"), 0);
     assert_eq!(
-        image::open(desk.0.path().join("b.png")).unwrap().into_rgba8(),
+        image::open(desk.path("b.png")).unwrap().into_rgba8(),
         RgbaImage::from_pixel(3, 2, Rgba([255, 132, 0, 255]))
     );
 }
@@ -172,28 +164,21 @@ fn bad_input_gives_exit_code_2_and_writes_nothing() {
         ("convert bad.png out.png", "bad.png:"),
         ("convert bad.png ./bad.png", "the input file"),
     ] {
-        let output = desk.run(arguments.split(' '));
-        assert_eq!(output.status.code(), Some(2), "{arguments}");
-        assert!(
-            String::from_utf8_lossy(&output.stderr).contains(message) && !desk.0.path().join("out.png").exists(),
-            "{arguments}"
-        );
+        refuses(&mut desk.uncached(arguments), message);
+        assert!(!desk.path("out.png").exists(), "{arguments}");
     }
 }
 
 #[test]
 fn the_corpus_has_the_facts_that_other_readers_measured() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let Ok(text) = std::fs::read_to_string(corpus.join("expected.json")) else {
-        return eprintln!("skipped: there is no corpus at {}", corpus.display());
-    };
-    let (expected, desk): (Value, _) = (serde_json::from_str(&text).unwrap(), Desk::with(&[]));
+    let Some(corpus) = corpus() else { return };
+    let text = std::fs::read_to_string(corpus.join("expected.json")).unwrap();
+    let (expected, desk): (Value, _) = (serde_json::from_str(&text).unwrap(), Desk::empty());
     let is_ours = |file: &Value| ["mesh", "image", "sheet"].iter().any(|kind| file["kind"] == *kind);
     for (path, file) in
         expected["files"].as_object().unwrap().iter().filter(|(path, file)| is_ours(file) && !path.starts_with("map/"))
     {
-        let output = desk.run(["inspect", "--json", corpus.join(path).to_str().unwrap()]);
-        let facts: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{path}: {output:?}"));
+        let facts = json(desk.uncached("inspect --json").arg(corpus.join(path)), 0);
         for key in ["triangles", "width", "height", "frames", "rotated", "animations", "joints_per_skin"] {
             assert!(file[key].is_null() || file[key] == facts[key], "{path}: {key} is {}", facts[key]);
         }

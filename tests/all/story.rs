@@ -6,13 +6,7 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-fn corpus() -> Option<PathBuf> {
-    let corpus = Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus")).filter(|path| path.is_dir());
-    corpus.or_else(|| {
-        eprintln!("skipped: there is no corpus");
-        None
-    })
-}
+use crate::desk::corpus;
 
 fn play(story: &Path, input: &Path) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wobble"));

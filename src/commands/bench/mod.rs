@@ -1,17 +1,16 @@
 //! `wobble bench`. Each run has a process of its own, for a true peak of memory and to outlive a bad driver.
 
+mod worker;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use wobble::child::send;
-use wobble::gpu::GpuRenderer;
-use wobble::picture::{Letterbox, Renderer, Size};
+use wobble::picture::{Letterbox, Size};
 use wobble::softraster::SoftRenderer;
-use wobble_benches::{BASELINE, Baseline, Plan, Problem, Report, Run, Timing, Workload, measure, scenes};
+use wobble_benches::{BASELINE, Problem, Report, Run, scenes};
 use wobble_conformance::report::Status;
 
 use super::footage::{DEMO, Footage};
@@ -19,6 +18,7 @@ use super::isolate::{self, Adapter, Isolation};
 use super::options::{RendererChoice, Shared};
 use super::saved::{self, ReportFolder};
 use super::{Outcome, machine};
+use worker::{Event, Task};
 
 /// The time for all runs together, which leaves room in a minute for starting and checking them.
 const WHOLE: Duration = Duration::from_secs(20);
@@ -62,26 +62,9 @@ pub struct Bench {
     footage: Footage,
 }
 
-/// One run, as the parent asks for it.
-#[derive(Serialize, Deserialize)]
-struct Task {
-    scene: String,
-    size: Size,
-    duration: Duration,
-    adapter: Option<Adapter>,
-    baseline: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-enum Event {
-    Busy,
-    Unavailable(String),
-    Timed(Timing),
-}
-
 impl Bench {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
-        Isolation::serve(|task| self.work(shared, task))?;
+        Isolation::serve(|task| worker::work(&self, shared, task))?;
         if self.list {
             let demo = (DEMO, "the bundled game, at moments from all along a playthrough");
             let all = scenes::ALL.iter().map(|scene| (scene.name, scene.about)).chain([demo]);
@@ -159,19 +142,12 @@ impl Bench {
         }
         let count = (scenes.len() * renderers.iter().filter(|it| it.1.status == Status::Passed).count()).max(1) as u32;
         let duration = self.minutes.map_or(LONGEST_RUN.min(WHOLE / count), |whole| whole / count);
-        let (progress, mut done) = (super::look::progress(), 0);
+        let (progress, mut done) = (super::terminal::progress(), 0);
         for (scene, size) in scenes {
             for (renderer, entrant, adapter) in renderers.iter_mut().filter(|it| it.1.status == Status::Passed) {
-                let (task, start) = (
-                    Task {
-                        scene: scene.clone(),
-                        size: *size,
-                        duration,
-                        adapter: adapter.clone(),
-                        baseline: *renderer == BASELINE,
-                    },
-                    Instant::now(),
-                );
+                let baseline = *renderer == BASELINE;
+                let task = Task { scene: scene.clone(), size: *size, duration, adapter: adapter.clone(), baseline };
+                let start = Instant::now();
                 let fault = self.isolation.run(&task, adapter.as_ref(), loading, |event| match event {
                     Event::Busy => {
                         let share = start.elapsed().div_duration_f64(duration).min(1.0);
@@ -209,58 +185,6 @@ impl Bench {
     /// What a run on `adapter`, or in software, upscales to.
     fn window(&self, adapter: Option<&Adapter>) -> Option<[u32; 2]> {
         self.upscale.filter(|_| adapter.is_none())
-    }
-
-    /// Does one run, in a child.
-    fn work(&self, shared: &Shared, task: Task) -> Result<()> {
-        let is_demo = self.file.is_none() && task.scene == DEMO;
-        let mut workload: Box<dyn Workload> = if is_demo || self.file.is_some() {
-            self.footage.open(self.file.as_deref(), shared, task.size)?
-        } else {
-            Box::new(scenes::find(&task.scene).map_err(|problem| anyhow!(problem))?.build())
-        };
-        let mut renderer = match task.open(shared, &*workload) {
-            Ok(renderer) => renderer,
-            Err(error) => {
-                send(&Event::Unavailable(error.to_string()));
-                return Ok(());
-            }
-        };
-        let plan = Plan {
-            size: task.size,
-            duration: if self.frames.is_some() { Duration::ZERO } else { task.duration },
-            least_frames: self.frames.unwrap_or(if is_demo || self.footage.is_scripted() {
-                workload.length()
-            } else {
-                3
-            }),
-            frames_per_wait: self.frames_per_wait,
-            window: self.window(task.adapter.as_ref()),
-            exact: !task.baseline,
-        };
-        // Waking the parent takes a core from the renderer, so it is done seldom.
-        let mut said = Instant::now();
-        let mut alive = || {
-            if said.elapsed() > Duration::from_millis(500) {
-                send(&Event::Busy);
-                said = Instant::now();
-            }
-        };
-        send(&Event::Busy);
-        send(&Event::Timed(measure(&mut *renderer, &mut *workload, &plan, &mut alive)?));
-        Ok(())
-    }
-}
-
-impl Task {
-    fn open(&self, shared: &Shared, workload: &dyn Workload) -> Result<Box<dyn Renderer>> {
-        let Some(adapter) = &self.adapter else { return Ok(Box::new(SoftRenderer::new(shared.soft_options()))) };
-        if self.baseline {
-            return Ok(Box::new(Baseline::new(adapter.open()?)?));
-        }
-        let mut renderer = GpuRenderer::new(adapter.open()?)?;
-        renderer.prepare(workload.assets())?;
-        Ok(Box::new(renderer))
     }
 }
 

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use wobble::softraster::{SimdLevel, SoftOptions};
+use wobble::content::images::encode_png;
+use wobble::softraster::{SimdLevel, SoftOptions, SoftRenderer};
 use wobble_conformance::cases::{self, Case};
-use wobble_conformance::report::{self, Entrant, Hashes, Report, Status};
+use wobble_conformance::report::{Entrant, Hashes, Report, Status};
 use wobble_conformance::{hashes, reference};
 
 use super::Outcome;
@@ -18,7 +19,6 @@ use super::footage::Footage;
 use super::isolate::{self, Adapter, Isolation};
 use super::options::Shared;
 use super::saved::ReportFolder;
-pub use rerun::quote;
 use worker::Event;
 
 /// Check that every renderer on this machine draws the reference's pixels, on the suite or on your files
@@ -132,7 +132,7 @@ impl Conform {
         loading: Duration,
     ) -> Result<()> {
         let stage = adapter.map_or("software".into(), |adapter| adapter.entrant.label());
-        let (progress, start) = (super::look::progress(), Instant::now());
+        let (progress, start) = (super::terminal::progress(), Instant::now());
         let (mut begun, mut case, mut place, mut stopped) = (0, String::new(), "while starting".to_owned(), None);
         let fault = self.isolation.run(&adapter, adapter, loading, |event| match event {
             Event::Hashed { case, right } => {
@@ -159,17 +159,16 @@ impl Conform {
     fn show_cases(&self, shared: &Shared) -> Result<()> {
         let folder = self.pictures.as_deref().map(ReportFolder::create).transpose()?;
         // The scalar level is the reference, but any that is asked for has to give its hashes.
-        let mut renderer = if shared.simd.is_some() {
-            wobble::softraster::SoftRenderer::new(shared.soft_options())
-        } else {
-            reference()
-        };
+        let mut renderer = if shared.simd.is_some() { SoftRenderer::new(shared.soft_options()) } else { reference() };
         let mut lines = Vec::new();
         for case in cases::select(&self.case).map_err(|problem| anyhow!(problem))? {
             lines.push(if let Some(folder) = &folder {
                 let image = case.scene(self.seed).capture(&mut renderer)?.image;
                 let name = format!("{}.png", case.name.replace('/', "_"));
-                folder.write(&name, report::png(image.size.width(), &image.to_rgb()))?.display().to_string()
+                folder
+                    .write(&name, encode_png(image.size.width(), image.size.height(), &image.to_rgb()))?
+                    .display()
+                    .to_string()
             } else if self.hashes {
                 format!("{} {}", hashes::compute(case, &mut renderer)?, case.name)
             } else {

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use crate::commands::terminal::quote;
+
 /// Options that choose frames, renderers and output, with how many values each takes.
 const REPLACED: [(&str, usize); 11] = [
     ("--case", 1),
@@ -43,15 +45,6 @@ pub fn command(
         words.push(name.into());
     }
     words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
-}
-
-/// `word` as one argument in this system's shell; on Windows, PowerShell.
-pub fn quote(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=".contains(c) || cfg!(windows) && c == '\\';
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.into();
-    }
-    format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
 }
 
 #[cfg(all(test, unix))]

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use wobble::child::send;
 use wobble::gpu::GpuRenderer;
-use wobble::picture::{Renderer, Shot};
+use wobble::picture::Renderer;
 use wobble::softraster::SoftRenderer;
 use wobble_conformance::report::{Failure, Status};
 use wobble_conformance::{Judge, Sample, Scene, hashes, reference};
@@ -83,14 +83,13 @@ pub fn work(conform: &Conform, shared: &Shared, adapter: Option<Adapter>) -> Res
         }
     }
     for file in conform.subjects() {
-        let (name, size) =
-            (file.map_or(DEMO.into(), |file| file.display().to_string()), shared.size.unwrap_or_default());
-        let (mut footage, mut shot) = (conform.footage.open(file, shared, size)?, Shot { size, ..Shot::default() });
+        let (name, mut shot) = (file.map_or(DEMO.into(), |file| file.display().to_string()), shared.shot());
+        let mut footage = conform.footage.open(file, shared, shot.size)?;
         for seed in seeds(conform.frames_of(&*footage)) {
             send(&Event::Drawing { name: name.clone(), seed });
             footage.cue(seed.wrapping_sub(1));
             footage.show(seed.wrapping_sub(1), &mut shot);
-            let window = (seed % 16 == 1).then_some([size.width() * 3 / 2 + 7, size.height() * 3 / 2]);
+            let window = (seed % 16 == 1).then_some([shot.size.width() * 3 / 2 + 7, shot.size.height() * 3 / 2]);
             worker.compare(&name, seed, Sample { shot: &shot, assets: footage.assets(), window }, None, conform)?;
         }
     }

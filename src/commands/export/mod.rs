@@ -17,10 +17,10 @@ use wobble::content::cache::Cache;
 use wobble::content::files::Files;
 use wobble::content::manifest::{self, Manifest};
 use wobble::content::pack::{Client, Grouping, publish};
-use wobble::game::{Options, find_game, plan_pack};
+use wobble::game::{Options, plan_pack};
 
-use super::look::warn;
 use super::options::Shared;
+use super::terminal::warn;
 use super::{Outcome, open};
 use folder::Destination;
 use platform::Platform;
@@ -50,8 +50,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
-        let (folder, scene) = find_game(&self.game)?;
-        ensure!(scene.is_none(), "{}: give a game's folder, not one of its files", self.game.display());
+        let folder = open::whole_game(&self.game)?;
         let title = Manifest::read(&folder)?.title;
         ensure!(
             !title.trim().is_empty(),

@@ -63,6 +63,7 @@ pub fn run() -> Result<Outcome> {
     let command = Arguments::command().name("A game on Wobble").version(env!("CARGO_PKG_VERSION"));
     let matches = command.about("Plays the game in the folder `data` beside it").long_about(None).get_matches();
     let Arguments { session, doctor, reset, shared } = Arguments::from_arg_matches(&matches)?;
+    shared.limit_threads()?;
     if doctor {
         return Doctor { reset }.run(&shared);
     }
@@ -81,5 +82,5 @@ pub fn run() -> Result<Outcome> {
     log::note(format_args!("options: {:?}", std::env::args_os().skip(1).collect::<Vec<_>>()));
     let usual = open::options();
     let options = Options { cache: usual.cache.clone().with_shipped(program.with_file_name(BAKED)), ..usual };
-    session.run(|| open::begin(GameFiles { files, options, warning: None }, &shared), false, &shared)
+    session.run(|| Ok(GameFiles { files, options, warning: None }), &shared)
 }

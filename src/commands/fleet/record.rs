@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use wobble::picture::Size;
 use wobble_benches::{Machine, Problem, Run};
+use wobble_conformance::report::page::Table;
 use wobble_conformance::report::{Entrant, Kind, Status};
 
 /// The scene that stands for a game.
@@ -142,7 +143,7 @@ fn is_same(entrant: &Entrant, backend: &str, name: &str) -> bool {
 }
 
 impl Summary {
-    pub const HEADER: [&str; 12] = [
+    const HEADER: [&str; 12] = [
         "machine",
         "verdict",
         "renderer",
@@ -157,7 +158,11 @@ impl Summary {
         "folder",
     ];
 
-    pub fn cells(&self) -> [String; 12] {
+    pub fn table(summaries: &[Self]) -> Table {
+        Table::new(Self::HEADER, summaries.iter().map(Self::cells))
+    }
+
+    fn cells(&self) -> [String; 12] {
         let Machine { cpu, cores, simd, system, build } = self.machine.clone();
         let [median, p99] = [self.median_ms, self.p99_ms].map(|ms| ms.map_or(String::new(), |ms| format!("{ms:.2}")));
         [

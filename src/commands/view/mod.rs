@@ -49,7 +49,7 @@ pub struct View {
 impl View {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         let (mut subject, options) = (self.look.open(&self.file)?, shared.window_options());
-        super::look::warn(subject.watch().err().as_slice());
+        super::terminal::warn(subject.watch().err().as_slice());
         let first = Rig::new(self.look.camera(&subject, options.size)?, subject.bounds);
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let mut window = Window::open(&name, options)?;
@@ -67,7 +67,7 @@ impl View {
         while self.frames.is_none_or(|most| frames < most) && window.next_frame() && viewer.obey(&mut window) {
             viewer.steer(&window);
             if viewer.subject.update() {
-                super::look::warn(&viewer.subject.warnings);
+                super::terminal::warn(&viewer.subject.warnings);
             }
             viewer.show(&mut window, frames < HINT_FRAMES)?;
             (frames, gpu_frames) = (frames + 1, gpu_frames + u64::from(window.adapter().is_some()));

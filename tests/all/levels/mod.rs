@@ -1,7 +1,5 @@
 //! Snapping opens no crack in an imported level.
 
-use std::path::Path;
-
 use wobble::asset::Assets;
 use wobble::content::files::{Files, Folder, Memory};
 use wobble::content::import::{ImportOptions, import};
@@ -9,6 +7,8 @@ use wobble::math::{Angle, Fixed, Rng, Vec3};
 use wobble::model::{Appearance, Figure, Model};
 use wobble::picture::{Camera, Frame, Renderer, Shot};
 use wobble::softraster::SoftRenderer;
+
+use crate::desk::corpus;
 
 fn read(map: &str) -> Model {
     let options = ImportOptions { bake: false, ..ImportOptions::default() };
@@ -39,8 +39,8 @@ fn no_background_shows_inside_a_sealed_hall() {
 
 #[test]
 fn no_background_shows_inside_a_sealed_corpus_level() {
-    let corpus = Folder::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus"));
-    let Ok(map) = corpus.read_text("map/librequake/lq_e0m1.map") else { return };
+    let Some(corpus) = corpus() else { return };
+    let map = Folder::new(corpus).read_text("map/librequake/lq_e0m1.map").unwrap();
     // The sky and the undrawn faces become walls, so that any background is a crack.
     let model = read(&map.replace(") sky5_blu ", ") wall ").replace(") skip ", ") wall "));
     let stands = |class: &str| class.starts_with("monster_") || class.starts_with("info_player_");

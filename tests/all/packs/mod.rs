@@ -6,11 +6,13 @@ mod reload;
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use serde_json::Value;
 use wobble::content::images::encode_png;
 use wobble::math::Rng;
+
+use crate::desk::json;
 
 const VISUALS: u64 = 100;
 /// A square, two metres a side, that faces +Z.
@@ -95,9 +97,7 @@ impl Studio {
 
     #[track_caller]
     fn run(&self, line: &str) -> Value {
-        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
-        assert!(status.success(), "{line}: {}", String::from_utf8_lossy(&stderr));
-        serde_json::from_slice(&stdout).unwrap()
+        json(&mut self.command(line), 0)
     }
 
     /// The state and frame hashes after `ticks`.
@@ -106,14 +106,6 @@ impl Studio {
         let result = self.run(&format!("play {game} --headless --ticks {ticks}"));
         [result["state_hash"].clone(), result["frame_hash"].clone()]
     }
-}
-
-/// What a command that has to fail says.
-#[track_caller]
-fn refusal(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    String::from_utf8(output.stderr).unwrap()
 }
 
 /// A PNG file that does not compress.

@@ -17,8 +17,7 @@ impl Nginx {
     pub fn start(folder: &Path) -> Option<Self> {
         let program = ["/usr/sbin/nginx", "/usr/bin/nginx"].into_iter().find(|path| Path::new(path).exists());
         let Some(program) = program else {
-            assert!(std::env::var_os("CI").is_none(), "nginx is not installed");
-            eprintln!("skipped: nginx is not installed");
+            wobble_conformance::skip_test("nginx");
             return None;
         };
         let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=test \

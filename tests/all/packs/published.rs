@@ -5,6 +5,7 @@ use wobble::content::pack::Client;
 
 use super::nginx::Nginx;
 use super::*;
+use crate::desk::refuses;
 
 fn objects(studio: &Studio) -> BTreeSet<String> {
     let names = studio.at("site/objects").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
@@ -27,7 +28,7 @@ fn a_game_plays_alike_from_its_folder_its_pack_and_its_url() {
     }
 
     let mut stranger = studio.command(&format!("play {https} --headless"));
-    assert!(refusal(stranger.env_remove("SSL_CERT_FILE").env("WOBBLE_CACHE", "off")).contains("certificate"));
+    refuses(stranger.env_remove("SSL_CERT_FILE").env("WOBBLE_CACHE", "off"), "certificate");
     drop(nginx);
     assert_eq!(studio.hashes(&https, 60), cellar);
 }
@@ -85,10 +86,7 @@ fn an_optional_visual_that_cannot_be_had_follows_the_policy() {
 
     studio.edit("catalog.toml", "[[scene]]", "policy = 'fail'\n[[scene]]");
     lose_the_visual();
-    assert!(
-        refusal(studio.command(&format!("play {} --headless", nginx.http())).env("WOBBLE_CACHE", "off"))
-            .contains("404")
-    );
+    refuses(studio.command(&format!("play {} --headless", nginx.http())).env("WOBBLE_CACHE", "off"), "404");
 }
 
 #[test]
@@ -104,9 +102,9 @@ fn a_pack_holds_what_the_game_can_name_and_no_more() {
     let pack = Client::open_folder(&studio.at("site")).unwrap();
     assert_eq!(paths.map(|path| pack.exists(path)), [true, true, true, false, false, false, false]);
 
-    assert!(refusal(&mut studio.command("pack game -o game")).contains("choose a new folder"));
+    refuses(&mut studio.command("pack game -o game"), "choose a new folder");
     studio.edit("cellar.toml", "Moth.PNG", "../outside.png");
-    assert!(refusal(&mut studio.command("pack game -o site")).contains("cellar.toml:"));
+    refuses(&mut studio.command("pack game -o site"), "cellar.toml:");
     studio.write("../outside.png", noise(0));
-    assert!(refusal(&mut studio.command("pack game -o site")).contains("outside the game's folder"));
+    refuses(&mut studio.command("pack game -o site"), "outside the game's folder");
 }

@@ -1,4 +1,4 @@
-use super::Desk;
+use crate::desk::Desk;
 
 /// Checks the game, and expects exactly one problem: in `file`, on one of `lines`, with all of `words`.
 #[track_caller]
@@ -56,7 +56,7 @@ fn an_entrance_deep_in_a_block_is_found_in_a_scene_that_only_the_story_leads_to(
     let desk = Desk::with_a_game();
     let corners = (0..8).map(|at| format!("v {} {} {}\n", at % 2 * 6 - 3, at / 2 % 2 * 6 - 3, at / 4 * 6 - 3));
     let faces = "f 1 5 7 3\nf 2 4 8 6\nf 1 2 6 5\nf 3 7 8 4\nf 1 3 4 2\nf 5 6 8 7\n";
-    desk.write("g/block.obj", &(corners.collect::<String>() + faces));
+    desk.write("g/block.obj", corners.collect::<String>() + faces);
     let scene = "on_timer = 'change_scene vault.toml at=stairs'\n[[entity]]\nmodel = 'block.obj'\n\
                  [[entity]]\nname = 'spawn'\nposition = [0, 3, 0]\n[[entity]]\nname = 'stairs'\nposition = [0, 0.5, 0]\n";
     desk.write("g/vault.toml", scene);
@@ -80,7 +80,7 @@ fn a_visual_that_is_not_allowed_is_found_in_a_scene_that_only_the_catalog_names(
 fn a_scene_over_the_budget_is_found() {
     let desk = Desk::with_a_game();
     let bodies = "[[entity]]\nposition = [0, 50, 0]\nbody = true\n".repeat(500);
-    desk.write("g/heap.toml", &format!("level = 'room.map'\n{bodies}"));
+    desk.write("g/heap.toml", format!("level = 'room.map'\n{bodies}"));
     desk.edit("g/game.toml", "\"room.map\"", "\"heap.toml\"");
     finds(&desk, "heap.toml", 0..=0, &["budget", "501 bodies"]);
 }

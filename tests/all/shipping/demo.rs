@@ -9,7 +9,7 @@ use wobble::prelude::*;
 use wobble::softraster::{SoftOptions, SoftRenderer};
 use wobble_conformance::{Judge, Sample, gpu_for_test};
 
-use super::Desk;
+use crate::desk::Desk;
 
 const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 /// Ticks between the frames that are compared. An emulated GPU would take many minutes over all of them.

@@ -1,7 +1,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 
-use super::{Desk, expect, json, refuses};
+use crate::desk::{Desk, NO_DRIVERS, expect, json, refuses};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -23,10 +23,7 @@ fn an_export_plays_alone_from_anywhere_with_nothing_to_bake() {
         assert!(!String::from_utf8_lossy(&output.stderr).contains("Baking"));
     }
     let program = desk.path("moved $x/its-dark-ü");
-    assert_eq!(
-        json(desk.command(&program, &["--doctor", "--json"]).envs(crate::conform::NO_DRIVERS), 0)["renderer"],
-        "soft"
-    );
+    assert_eq!(json(desk.command(&program, &["--doctor", "--json"]).envs(NO_DRIVERS), 0)["renderer"], "soft");
 
     refuses(&mut desk.command(&program, &[]), "display");
     let home = format!("wobble/{}", wobble::player::folder_name("It's $(Dark) & Ü"));
@@ -66,7 +63,7 @@ fn another_systems_player_comes_from_its_archive() {
     refuses(&mut desk.wobble(&["export", "g", "-o", "out", "--target=linux", "--player", &archive]), "not linux");
     refuses(&mut with_an_archive("0.0.0").wobble(&FOR_WINDOWS), "not the program of Wobble");
 
-    desk.write("linux/wobble", &format!("\u{7f}ELF \u{1}wobble {VERSION} is the:T"));
+    desk.write("linux/wobble", format!("\u{7f}ELF \u{1}wobble {VERSION} is the:T"));
     desk.write("linux/NOTICES.txt", "");
     expect(&mut desk.command("tar", &["-czf", "linux.tar.gz", "linux"]), 0);
     for player in ["linux", "linux.tar.gz"] {

@@ -1,7 +1,7 @@
 use serde_json::json;
 use wobble::prelude::*;
 
-use super::{Desk, expect, refuses};
+use crate::desk::{Desk, expect, refuses};
 
 #[test]
 fn a_new_game_has_no_problems_and_plays_to_its_ending() {
@@ -37,7 +37,7 @@ fn every_key_that_trenchbroom_offers_is_known() {
     assert!(fields.len() > 20);
     // The values are of the wrong types, but a wrong name is reported first.
     let entity = |(component, field): &(&str, &str)| format!("[[entity]]\n{component}.{field} = 1\n");
-    desk.write("g/all.toml", &fields.iter().chain([&("door", "kye")]).map(entity).collect::<String>());
+    desk.write("g/all.toml", fields.iter().chain([&("door", "kye")]).map(entity).collect::<String>());
     let report = desk.json(&["check", "g/all.toml"], 1)["problems"].to_string();
     assert_eq!(report.matches("unknown field").count() + report.matches("unknown component").count(), 1, "{report}");
     assert_eq!(
@@ -82,8 +82,8 @@ fn the_tutorial_does_what_it_says() {
     let blocks: Vec<_> = blocks.filter(|(language, _)| *language != "sh").map(|(_, text)| text).collect();
     let [entity, item, choice, well, yard, trigger, warning, typed] = blocks[..] else { panic!("{blocks:?}") };
     let desk = Desk::with_a_game();
-    desk.write("g/room.map", &(desk.read("g/room.map") + entity));
-    desk.write("g/game.toml", &(desk.read("g/game.toml") + item));
+    desk.write("g/room.map", desk.read("g/room.map") + entity);
+    desk.write("g/game.toml", desk.read("g/game.toml") + item);
     desk.edit("g/story.ink", "+ [Never mind.]", &format!("{choice}+ [Never mind.]"));
     desk.write("g/well.toml", well);
     desk.write("g/yard.map", yard);

@@ -57,9 +57,7 @@ impl Machine {
     pub fn start() -> Option<Self> {
         let machine = Self::try_start();
         if machine.is_none() {
-            let needs = "this test needs Xvfb, xdotool and lavapipe";
-            assert!(std::env::var("CI").as_deref() != Ok("true"), "{needs}");
-            std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED: {needs}\n").as_bytes()).ok();
+            wobble_conformance::skip_test("Xvfb, xdotool or lavapipe");
         }
         machine
     }

@@ -134,3 +134,15 @@ fn settings_and_saves_outlast_the_run() {
     game.ask_to_end();
     assert_eq!(machine.result(game)["keys"]["presses"], 1);
 }
+
+#[test]
+fn a_pack_that_is_named_by_its_meta_file_opens_on_its_title() {
+    let Some(machine) = Machine::start() else { return };
+    for line in ["new game", "pack game -o site"] {
+        machine.run(&mut machine.wobble(line, "none"));
+    }
+    let game = machine.spawn(&mut machine.wobble("play site/meta.json --json --renderer soft", "none"));
+    until("a picture shows", || machine.picture().iter().any(|&channel| channel > 0));
+    game.ask_to_end();
+    assert_eq!(machine.result(game)["ticks"], 0);
+}
