@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 use wobble_core::asset::{Assets, TriangleBlock, VertexBlock};
-use wobble_core::picture::frame::{Draw, Frame, Item, Shading};
+use wobble_core::picture::frame::{Frame, Item, Shading};
 
-use crate::clip::clip;
+use crate::clip::Fans;
 use crate::cull::{Fates, Sieve, used_blocks};
 use crate::lanes::{apart, prefetch};
 use crate::level::Kernel;
@@ -15,20 +15,9 @@ use crate::setup::Triangles;
 use crate::share::{Dealer, Task};
 use crate::target::Band;
 use crate::texels::Sampler;
-use crate::vertex::{Corners, POLYGON_BLOCK};
+use crate::vertex::{CLUSTER_BLOCKS, Corners};
 use crate::visibility::Extent;
 use crate::{light, pixel};
-
-/// The triangles of a clipped polygon.
-const FAN: TriangleBlock = {
-    const FIRST: u8 = 8 * POLYGON_BLOCK as u8;
-    let (mut fan, mut index) = ([[FIRST; 4]; 8], 0);
-    while index < 6 {
-        fan[index as usize] = [FIRST, FIRST + index + 1, FIRST + index + 2, 0];
-        index += 1;
-    }
-    fan
-};
 
 /// With fewer items left, handing half a band to another thread costs more than it saves.
 const FEWEST_ITEMS_WORTH_SHARING: usize = 4;
@@ -144,40 +133,42 @@ impl<'a, 's> Painter<'a, 's> {
         }
         self.queue.style = Some(style);
         for (fates, block) in fates.into_iter().zip(triangles) {
-            let mut left = fates.drawn | fates.clipped;
-            while left != 0 {
-                let lane = left.trailing_zeros() as usize;
-                if fates.clipped >> lane & 1 == 0 {
-                    self.push(simd, block[lane], fates.reversed >> lane & 1 != 0, brush);
-                } else {
-                    apart!(simd, self.draw_clipped(simd, block[lane], draw, brush));
-                }
-                left &= left - 1;
+            if fates.clipped == 0 {
+                self.push(simd, block, fates, brush);
+            } else {
+                apart!(simd, self.draw_clipped(simd, block, fates.drawn | fates.clipped, sieve, brush));
             }
         }
     }
 
+    /// Draws those of a block's triangles that have a bit in `lanes`, of which some cross the edge of the view.
     #[inline(always)]
-    fn draw_clipped<S: Simd>(&mut self, simd: S, [a, b, c, _]: [u8; 4], draw: &Draw, brush: Brush<'a>) {
+    fn draw_clipped<S: Simd>(&mut self, simd: S, block: &TriangleBlock, lanes: u8, sieve: Sieve, brush: Brush<'a>) {
+        let (corners, draw) = (&mut self.scratch.corners, sieve.draw);
         let words = if brush.style.shading == Shading::PerPixel { 4 } else { 1 };
-        let count = clip(&mut self.scratch.corners, [a.into(), b.into(), c.into()], draw.near, words);
-        self.scratch.corners.project(simd, self.frame, draw, POLYGON_BLOCK);
-        self.scratch.corners.fog(simd, &draw.fog, POLYGON_BLOCK);
-        let sieve = Sieve { draw, two_sided: brush.style.two_sided, crossing: false, rows: self.band.rows };
-        let fates = sieve.cull(simd, &self.scratch.corners.snapped, &FAN, count.saturating_sub(2));
-        for (lane, &triangle) in FAN.iter().enumerate().take(count) {
-            if fates.drawn >> lane & 1 != 0 {
-                self.push(simd, triangle, fates.reversed >> lane & 1 != 0, brush);
-            }
+        let fans = Fans::new(corners, block, lanes, draw.near, words);
+        for index in CLUSTER_BLOCKS..fans.vertex_end.div_ceil(8) {
+            corners.project(simd, self.frame, draw, index);
+            corners.fog(simd, &draw.fog, index);
+        }
+        let sieve = Sieve { crossing: false, ..sieve };
+        for (block, before) in fans.triangles.iter().zip((0..fans.triangle_count).step_by(8)) {
+            let fates = sieve.cull(simd, &self.scratch.corners.snapped, block, fans.triangle_count - before);
+            self.push(simd, block, fates, brush);
         }
     }
 
+    /// Queues the triangles of `block` that are drawn.
     #[inline(always)]
-    fn push<S: Simd>(&mut self, simd: S, [a, b, c, _]: [u8; 4], reversed: bool, brush: Brush<'a>) {
-        let (b, c) = if reversed { (c, b) } else { (b, c) };
-        self.queue.push(&self.scratch.corners, [a.into(), b.into(), c.into()], brush);
-        if self.queue.count == 8 {
-            self.flush(simd);
+    fn push<S: Simd>(&mut self, simd: S, block: &TriangleBlock, fates: Fates, brush: Brush<'a>) {
+        let mut left = fates.drawn;
+        while let Some(&[a, b, c, _]) = block.get(left.trailing_zeros() as usize) {
+            let (b, c) = if fates.reversed >> left.trailing_zeros() & 1 != 0 { (c, b) } else { (b, c) };
+            self.queue.push(&self.scratch.corners, [a, b, c], brush);
+            if self.queue.count == 8 {
+                self.flush(simd);
+            }
+            left &= left - 1;
         }
     }
 

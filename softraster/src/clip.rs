@@ -1,94 +1,114 @@
-//! Cuts a triangle to the near plane and the four edges of the screen.
+//! Cuts triangles to the near plane and the four edges of the screen.
 
-use crate::vertex::{Column, Corners, OUTSIDE, POLYGON_BLOCK};
+use wobble_core::asset::{Cluster, TriangleBlock};
 
-/// Each of the five planes adds at most one corner.
-const MOST: usize = 8;
+use crate::vertex::{Corners, OUTSIDE};
 
+/// Each of the five planes adds at most one corner to a polygon.
+const MOST_CORNERS: usize = 8;
+
+/// What becomes of one block of triangles: a fan for each, over the cluster's vertices and new ones after them.
+///
+/// A triangle makes at most 22 new vertices on the way, so a byte numbers those of eight.
+pub struct Fans {
+    pub triangles: [TriangleBlock; MOST_CORNERS],
+    pub triangle_count: usize,
+    /// One past the last new vertex.
+    pub vertex_end: usize,
+}
+
+/// The numbers of a polygon's vertices, with room for the writes that are not kept.
+#[derive(Clone, Copy)]
+struct Polygon {
+    vertices: [u8; 2 * MOST_CORNERS],
+    count: usize,
+}
+
+/// An edge that crosses a plane: each end's vertex and distance.
 #[derive(Clone, Copy, Default)]
-struct Corner {
-    /// X, Y, W, U and V.
-    values: [i32; 5],
-    colours: [i32; 4],
+struct Crossing {
+    inside: (u8, i32),
+    outside: (u8, i32),
 }
 
-/// Clips the triangle of three vertices into the polygon block of `corners`, and returns how many corners remain.
-/// Only the first `words` of the colours count.
-pub fn clip(corners: &mut Corners, triangle: [usize; 3], near: i32, words: usize) -> usize {
-    let mut sides = [[Corner::default(); MOST]; 2];
-    let [from, to] = &mut sides;
-    let (mut from, mut to, mut count, mut planes) = (from, to, 3, 0);
-    for (corner, vertex) in from.iter_mut().zip(triangle) {
-        let ([x, y, w], [u, v]) = (&corners.clip, &corners.uv);
-        corner.values = [x.at(vertex), y.at(vertex), w.at(vertex), u.at(vertex), v.at(vertex)];
-        corner.colours.iter_mut().zip(&corners.colours[..words]).for_each(|(word, column)| *word = column.at(vertex));
-        planes |= corners.snapped.at(vertex) >> OUTSIDE;
-    }
-    for plane in (0..5).filter(|plane| planes >> plane & 1 != 0) {
-        let mut kept = 0;
-        // Rounding can bend the polygon, so that it crosses a plane four times. The extra corners are dropped.
-        let mut keep = |corner| {
-            if kept <= count {
-                to[kept] = corner;
-                kept += 1;
+impl Fans {
+    /// Clips the triangles of `block` that have a bit in `lanes`. Only the first `words` of the colours count.
+    pub fn new(corners: &mut Corners, block: &TriangleBlock, mut lanes: u8, near: i32, words: usize) -> Self {
+        let mut fans = Self { triangles: Default::default(), triangle_count: 0, vertex_end: Cluster::MAX_VERTICES };
+        while let Some(triangle) = block.get(lanes.trailing_zeros() as usize) {
+            let mut polygon = Polygon { vertices: [0; _], count: 3 };
+            polygon.vertices[..4].copy_from_slice(triangle);
+            let mut planes = triangle[..3].iter().fold(0, |any, &vertex| any | corners.snapped.at(vertex)) >> OUTSIDE;
+            while planes != 0 {
+                polygon = fans.clip(corners, &polygon, planes.trailing_zeros() as usize, near, words);
+                planes &= planes - 1;
             }
-        };
-        for index in 0..count {
-            let (start, end) = (&from[index], &from[if index + 1 == count { 0 } else { index + 1 }]);
-            let (to_start, to_end) = (distance(start, plane, near), distance(end, plane, near));
-            if to_start >= 0 {
-                keep(*start);
-            }
-            // Always cutting from the inside gives both triangles on an edge the same corner.
-            if to_start >= 0 && to_end < 0 {
-                keep(pin(cut(start, end, to_start, to_end, words), plane, near));
-            } else if to_start < 0 && to_end >= 0 {
-                keep(pin(cut(end, start, to_end, to_start, words), plane, near));
-            }
+            fans.add(&polygon);
+            lanes &= lanes - 1;
         }
-        (from, to, count) = (to, from, kept);
+        fans
     }
-    for (lane, corner) in from[..count].iter().enumerate() {
-        let store = |columns: &mut [Column], values: &[i32]| {
-            columns.iter_mut().zip(values).for_each(|(column, &value)| column.0[POLYGON_BLOCK][lane] = value);
+
+    /// Every step writes, and counts only what is to be kept, since no CPU can predict which corners are inside.
+    #[inline(always)]
+    fn clip(&mut self, corners: &mut Corners, from: &Polygon, plane: usize, near: i32, words: usize) -> Polygon {
+        let (axis, sign, offset) = [(2, 0, -near), (0, 1, 0), (0, -1, 0), (1, 1, 0), (1, -1, 0)][plane];
+        let measured = |index: usize| {
+            let vertex = from.vertices[index % MOST_CORNERS];
+            let side = corners.clip[axis].at(vertex).wrapping_mul(sign);
+            (vertex, corners.clip[2].at(vertex).wrapping_add(side).wrapping_add(offset))
         };
-        store(&mut corners.clip, &corner.values[..3]);
-        store(&mut corners.uv, &corner.values[3..]);
-        store(&mut corners.colours[..words], &corner.colours);
+        let (mut to, mut start) = (Polygon { count: 0, ..*from }, measured(0));
+        let (mut crossings, mut cuts) = ([Crossing::default(); MOST_CORNERS], 0);
+        for index in 1..=from.count {
+            let end = measured(if index == from.count { 0 } else { index });
+            // Rounding can bend the polygon, so that it crosses a plane four times. The extra corners are dropped.
+            to.vertices[to.count % (2 * MOST_CORNERS)] = start.0;
+            to.count += usize::from((start.1 >= 0) & (to.count <= from.count));
+            // Always cutting from the inside gives both triangles on an edge the same corner.
+            let (inside, outside) = std::hint::select_unpredictable(start.1 >= 0, (start, end), (end, start));
+            crossings[cuts % MOST_CORNERS] = Crossing { inside, outside };
+            to.vertices[to.count % (2 * MOST_CORNERS)] = (self.vertex_end + cuts) as u8;
+            let is_cut = usize::from(((start.1 ^ end.1) < 0) & (to.count <= from.count));
+            (to.count, cuts, start) = (to.count + is_cut, cuts + is_cut, end);
+        }
+        for crossing in crossings.iter().take(cuts) {
+            let vertex = self.vertex_end as u8;
+            cut(corners, crossing, vertex, words);
+            // The new corner goes exactly on the plane.
+            let pinned = corners.clip[2].at(vertex).wrapping_mul(-sign) - offset;
+            corners.clip[axis].set(vertex, pinned);
+            self.vertex_end += 1;
+        }
+        to
     }
-    count
+
+    #[inline(always)]
+    fn add(&mut self, Polygon { vertices, count }: &Polygon) {
+        let fan = &mut self.triangles.as_flattened_mut()[self.triangle_count..][..MOST_CORNERS - 2];
+        for (index, triangle) in fan.iter_mut().enumerate() {
+            *triangle = [vertices[0], vertices[index + 1], vertices[index + 2], 0];
+        }
+        self.triangle_count += count.saturating_sub(2);
+    }
 }
 
-#[inline]
-fn distance(corner: &Corner, plane: u32, near: i32) -> i32 {
-    let [x, y, w, ..] = corner.values;
-    w.wrapping_add([-near, x, x.wrapping_neg(), y, y.wrapping_neg()][plane as usize])
-}
-
-/// Puts `corner` exactly on `plane`.
-#[inline]
-fn pin(mut corner: Corner, plane: u32, near: i32) -> Corner {
-    let w = corner.values[2];
-    let (axis, value) = [(2, near), (0, w.wrapping_neg()), (0, w), (1, w.wrapping_neg()), (1, w)][plane as usize];
-    corner.values[axis] = value;
-    corner
-}
-
-#[inline]
-fn cut(inside: &Corner, outside: &Corner, to_inside: i32, to_outside: i32, words: usize) -> Corner {
-    let share = ((to_inside as u64) << 32) / u64::from(to_inside.abs_diff(to_outside));
-    let mut corner = *inside;
-    for (value, &end) in corner.values.iter_mut().zip(&outside.values) {
-        let step = ((u64::from(value.abs_diff(end)) * share + (1 << 31)) >> 32) as i32;
-        *value = if end < *value { value.wrapping_sub(step) } else { value.wrapping_add(step) };
+/// Makes `vertex` the point where an edge crosses a plane.
+#[inline(always)]
+fn cut(corners: &mut Corners, &Crossing { inside, outside }: &Crossing, vertex: u8, words: usize) {
+    let share = ((inside.1 as u64) << 32) / u64::from(inside.1.abs_diff(outside.1));
+    let ([x, y, w], [u, v]) = (&mut corners.clip, &mut corners.uv);
+    for column in [x, y, w, u, v] {
+        let (start, end) = (column.at(inside.0), column.at(outside.0));
+        let step = ((u64::from(start.abs_diff(end)) * share + (1 << 31)) >> 32) as i32;
+        column.set(vertex, start.wrapping_add(std::hint::select_unpredictable(end < start, step.wrapping_neg(), step)));
     }
     let weight = (share >> 24) as u32;
-    for (colour, &end) in corner.colours.iter_mut().zip(&outside.colours[..words]) {
+    for column in &mut corners.colours[..words] {
         let pairs = |shift: u32| {
-            let [a, b] = [*colour, end].map(|word| word as u32 >> shift & 0x00ff_00ff);
+            let [a, b] = [inside.0, outside.0].map(|end| column.at(end) as u32 >> shift & 0x00ff_00ff);
             ((a * (256 - weight) + b * weight + 0x0080_0080) >> 8 & 0x00ff_00ff) << shift
         };
-        *colour = (pairs(0) | pairs(8)) as i32;
+        column.set(vertex, (pairs(0) | pairs(8)) as i32);
     }
-    corner
 }

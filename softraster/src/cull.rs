@@ -80,7 +80,7 @@ pub fn used_blocks(fates: &[Fates], triangles: &[TriangleBlock]) -> u8 {
 fn at_corner<S: Simd>(simd: S, column: &Column, block: &TriangleBlock, corner: usize) -> Words<S> {
     let mut values = [0; 8];
     for (value, triangle) in values.iter_mut().zip(block) {
-        *value = column.at(triangle[corner].into());
+        *value = column.at(triangle[corner]);
     }
     values.simd_into(simd)
 }

@@ -41,7 +41,7 @@ impl<'a> Queue<'a> {
 
     /// Adds a triangle. The queue must not be full.
     #[inline(always)]
-    pub fn push(&mut self, corners: &Corners, triangle: [usize; 3], brush: Brush<'a>) {
+    pub fn push(&mut self, corners: &Corners, triangle: [u8; 3], brush: Brush<'a>) {
         let (lane, style) = (self.count % 8, brush.style);
         for (corner, vertex) in triangle.into_iter().enumerate() {
             self.screen[corner][lane] = corners.screen.at(vertex);

@@ -47,7 +47,7 @@ impl Work {
 
     /// Whether waking other threads saves more than it costs.
     pub fn is_worth_sharing(&self) -> bool {
-        self.above[self.rows] >= 6000 * UNIT
+        self.above[self.rows] >= 3000 * UNIT
     }
 
     /// Cuts the top one of `parts` equal parts from `band`, which has at least two rows.

@@ -1,19 +1,19 @@
 //! The vertex stage: skinning, the transform to clip space, projection and fog.
 
 use fearless_simd::prelude::*;
-use wobble_core::asset::VertexBlock;
+use wobble_core::asset::{Cluster, VertexBlock};
 use wobble_core::picture::frame::{Draw, FogRamp, Frame, Skinning};
 
 use crate::arithmetic::{Vector, long_quotient, product, quotient, reciprocal, transform};
 use crate::lanes::{Eight, Words, byte, down, float, load, signed_byte, words};
 use crate::rays::Rays;
 
-/// A cluster's vertices take the first eight blocks of [`Corners`]; a clipped polygon takes this one.
-pub const POLYGON_BLOCK: usize = 8;
+/// A cluster's vertices take this many blocks of [`Corners`], and those that clipping makes come after them.
+pub const CLUSTER_BLOCKS: usize = Cluster::MAX_VERTICES / 8;
 /// The first bit of [`Corners::snapped`] above the position.
 pub const OUTSIDE: u32 = 26;
-/// A power of two, so that a mask does for a bounds check.
-const BLOCKS: usize = 16;
+/// As many vertices as a byte can number.
+const BLOCKS: usize = 32;
 
 /// One value of each vertex.
 #[derive(Clone, Copy, Default)]
@@ -22,8 +22,13 @@ pub struct Column(pub [Eight; BLOCKS]);
 
 impl Column {
     #[inline(always)]
-    pub fn at(&self, vertex: usize) -> i32 {
-        self.0.as_flattened()[vertex % (8 * BLOCKS)]
+    pub fn at(&self, vertex: u8) -> i32 {
+        self.0.as_flattened()[usize::from(vertex)]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, vertex: u8, value: i32) {
+        self.0.as_flattened_mut()[usize::from(vertex)] = value;
     }
 }
 
@@ -112,7 +117,7 @@ impl Corners {
     /// Takes `blocks` to clip space and onto the screen.
     #[inline(always)]
     pub fn place<S: Simd>(&mut self, simd: S, frame: &Frame, draw: &Draw, blocks: &[VertexBlock], crossing: bool) {
-        for (index, block) in blocks.iter().enumerate().take(POLYGON_BLOCK) {
+        for (index, block) in blocks.iter().enumerate().take(CLUSTER_BLOCKS) {
             let mut position = three!(i => load(simd, &block.position[i]));
             if let Some(skinning) = draw.skinning {
                 position = skin(simd, frame, skinning, block, &position);
