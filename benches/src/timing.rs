@@ -58,6 +58,8 @@ pub struct Timing {
     pub worst_ms: f64,
     /// The median time until the draw call returned: for a GPU, the CPU's share.
     pub submit_ms: f64,
+    /// The median time inside that call.
+    pub draw_ms: f64,
     /// Whether the 99th percentile fits a sixtieth of a second.
     pub holds_60_fps: bool,
     /// The median of the last fifth of the frames over that of the first. Above 1, the machine slowed down.
@@ -81,7 +83,7 @@ pub fn measure(
 ) -> Result<Timing, DrawError> {
     let mut shot = Shot { size: plan.size, ..Shot::default() };
     let (mut frame, mut upscaled) = (Frame::default(), Vec::new());
-    let (mut times, mut submits, mut checks) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut times, mut submits, mut draws, mut checks) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (length, batch) = (workload.length().max(1), plan.frames_per_wait.max(1));
     for warm in [false, true] {
         let (start, mut drawn) = (Instant::now(), 0);
@@ -90,13 +92,15 @@ pub fn measure(
             true => drawn < plan.least_frames.max(1) || start.elapsed() < plan.duration,
         };
         while goes_on(drawn) {
-            let mut submit = Duration::ZERO;
+            let (mut submit, mut draw) = (Duration::ZERO, Duration::ZERO);
             for index in (drawn..drawn + batch).map(|count| count % length) {
                 workload.cue(index);
                 let began = Instant::now();
                 workload.show(index, &mut shot);
                 frame.build(&shot, workload.assets());
+                let built = Instant::now();
                 renderer.draw(&frame, workload.assets())?;
+                draw += built.elapsed();
                 if let Some(window) = plan.window {
                     renderer.upscale(window, &mut upscaled)?;
                 }
@@ -110,7 +114,7 @@ pub fn measure(
             if !warm {
                 continue;
             }
-            for (list, time) in [(&mut times, whole), (&mut submits, submit)] {
+            for (list, time) in [(&mut times, whole), (&mut submits, submit), (&mut draws, draw)] {
                 list.push((time.as_secs_f64() * 1000.0 / batch as f64) as f32);
             }
             // Checks are spread over the run, so that one falls where the machine is hottest.
@@ -130,8 +134,8 @@ pub fn measure(
         wrong_frames += u64::from(reference.image()?.hash() != *hash);
         alive();
     }
-    let (checked_frames, submit_ms) = (checks.len() as u64, percentile(&submits, 50));
-    Ok(Timing { submit_ms, peak_memory_mb, checked_frames, wrong_frames, ..summarise(&times, batch) })
+    let (checked_frames, submit_ms, draw_ms) = (checks.len() as u64, percentile(&submits, 50), percentile(&draws, 50));
+    Ok(Timing { submit_ms, draw_ms, peak_memory_mb, checked_frames, wrong_frames, ..summarise(&times, batch) })
 }
 
 /// The figures for `times`, each the mean of `batch` frames.

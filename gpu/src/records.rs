@@ -15,15 +15,17 @@ pub type Record = [i32; 4];
 /// Records in a row of the frame's texture, and of the meshes'.
 pub const FRAME_ROW: u32 = 512;
 pub const MESH_ROW: u32 = 2048;
-/// Triangle slots in one instance of the triangle shader.
-pub const SLOTS_IN_A_JOB: u32 = 32;
+/// Triangle slots in one job of the triangle shader: as many as a block has triangles.
+pub const SLOTS_IN_A_JOB: u32 = 8;
 
-const FIRST_ITEM: usize = 2;
+const FIRST_TILE: usize = 2;
 const DRAW_RECORDS: usize = 7;
 const STYLE_RECORDS: usize = 6;
 /// Marks the address of vertices that are in the frame's texture, and of those that have a record of joints.
 const IN_FRAME: i32 = i32::MIN;
 const WITH_JOINTS: i32 = 1 << 30;
+/// Marks a tile that keeps its vertices in clip space.
+const FOR_CLIPPING: i32 = 256;
 
 /// A mesh is its vertices, two or three records each, and then its triangles, four to a record.
 impl Resident for Mesh {
@@ -85,11 +87,13 @@ fn add_vertices(records: &mut Vec<Record>, blocks: &[VertexBlock], skinned: bool
     }
 }
 
-/// One frame for the shaders: a header, then items, lamps, joints, styles, draws, quads and jobs.
+/// One frame for the shaders: a header, then tiles, lamps, joints, styles, draws, quads and jobs.
 #[derive(Default)]
 pub struct Records {
     pub words: Vec<Record>,
-    /// The instanced draws: a pipeline and the addresses of its jobs.
+    /// How many tiles the vertex pass fills.
+    pub tiles: u32,
+    /// The draws: a pipeline and the addresses of its jobs.
     pub runs: Vec<(Variant, Range<u32>)>,
 }
 
@@ -104,11 +108,12 @@ struct Addresses {
 impl Records {
     /// `meshes` and `maps` hold all that `frame` names.
     pub fn fill(&mut self, frame: &Frame, assets: &Assets, meshes: &Heap<Mesh>, maps: &Heap<Texture>) {
+        self.tiles = frame.items.iter().map(tiles).sum();
         let words = &mut self.words;
         words.clear();
-        words.resize(FIRST_ITEM + frame.items.len(), [0; 4]);
+        words.resize(FIRST_TILE + self.tiles as usize, [0; 4]);
         words[0] = [frame.size.width() as i32, frame.size.height() as i32, word(frame.sky.0), 0];
-        words[1] = [frame.unzoom[0], frame.unzoom[1], frame.items.len() as i32, words.len() as i32];
+        words[1] = [frame.unzoom[0], frame.unzoom[1], self.tiles as i32, words.len() as i32];
         words.extend(frame.lamps.iter().flat_map(lamp));
         let joints = words.len();
         words.extend(frame.joints.as_flattened());
@@ -120,8 +125,10 @@ impl Records {
         add_vertices(words, &frame.quads, false);
 
         self.runs.clear();
-        for (number, item) in frame.items.iter().enumerate() {
-            self.add_item(number, item, frame, assets, meshes, &at);
+        let mut tile = 0;
+        for item in &frame.items {
+            self.add_item(tile, item, frame, assets, meshes, &at);
+            tile += tiles(item);
         }
         self.words.resize(self.words.len().next_multiple_of(FRAME_ROW as usize), [0; 4]);
     }
@@ -129,7 +136,7 @@ impl Records {
     #[inline]
     fn add_item(
         &mut self,
-        number: usize,
+        tile: u32,
         item: &Item,
         frame: &Frame,
         assets: &Assets,
@@ -148,13 +155,20 @@ impl Records {
             }
         };
         let draw = (at.draws + DRAW_RECORDS * item.draw as usize) as i32;
-        self.words[FIRST_ITEM + number] = [vertices, draw, item.lamps as i32, cluster.vertex_count.into()];
+        let own_tiles = &mut self.words[FIRST_TILE + tile as usize..][..tiles(item) as usize];
+        for (record, flag) in own_tiles.iter_mut().zip([0, FOR_CLIPPING]) {
+            *record = [vertices, draw, item.lamps as i32, i32::from(cluster.vertex_count) | flag];
+        }
 
-        let (count, slots) = (u32::from(cluster.triangle_count), 1 + item.planes.count_ones());
         let first = self.words.len() as u32;
-        let job =
-            |part: u32| [triangles, vertices, draw, (count | slots << 7 | part << 10 | (number as u32) << 14) as i32];
-        self.words.extend((0..(count * slots).div_ceil(SLOTS_IN_A_JOB)).map(job));
+        for (block, planes) in (0..cluster.triangle_count.div_ceil(8)).zip(frame.planes_by_block(item, assets)) {
+            let Some(planes) = planes else { continue };
+            let (count, slots) = (u32::from(cluster.triangle_count - 8 * block).min(8), 1 + planes.count_ones());
+            for part in 0..(count * slots).div_ceil(SLOTS_IN_A_JOB) {
+                let facts = count | slots << 7 | part << 10 | tile << 14;
+                self.words.push([triangles + 2 * i32::from(block), vertices, draw, facts as i32]);
+            }
+        }
         let (variant, end) = (Variant::of(&frame.styles[own.style as usize]), self.words.len() as u32);
         match self.runs.last_mut() {
             Some((last, jobs)) if *last == variant => jobs.end = end,
@@ -162,6 +176,11 @@ impl Records {
         }
         Some(())
     }
+}
+
+/// An item has a tile for its vertices on the screen and, if it may be clipped, one for them in clip space.
+fn tiles(item: &Item) -> u32 {
+    1 + u32::from(item.planes != 0)
 }
 
 fn word([first, second, third]: [u8; 3]) -> i32 {

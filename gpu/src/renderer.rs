@@ -10,10 +10,10 @@ use crate::pipelines::{COLOUR, PLACED, Pipelines, Stage, Variant, shader_source}
 use crate::records::{FRAME_ROW, MESH_ROW, Records, SLOTS_IN_A_JOB};
 use crate::{Gpu, sheets};
 
-/// The vertex pass gives each item a tile of 8x8, and has this many in a row.
+/// The vertex pass fills tiles of 8x8, and has this many in a row.
 const TILES_IN_A_ROW: u32 = 128;
-/// A job has 18 bits for the number of its item.
-const MOST_ITEMS: u32 = 1 << 18;
+/// A job has 18 bits for the number of its tile.
+const MOST_TILES: u32 = 1 << 18;
 
 /// Draws frames on a GPU.
 pub struct GpuRenderer {
@@ -107,14 +107,15 @@ impl GpuRenderer {
     }
 
     /// Sends all that the frame's shaders read, and makes room for the vertex pass.
-    fn upload(&mut self, frame: &Frame, assets: &Assets, placed_rows: u32, targets: usize) -> Result<(), DrawError> {
+    fn upload(&mut self, frame: &Frame, assets: &Assets, targets: usize) -> Result<(), DrawError> {
         let maps = frame.styles.iter().flat_map(|style| style.maps).flatten();
         self.require(assets, frame.draws.iter().filter_map(|draw| draw.mesh), maps)?;
         self.records.fill(frame, assets, &self.meshes, &self.maps);
 
         let rows = self.records.words.len() as u32 / FRAME_ROW;
+        let placed_rows = self.placed_rows();
         let most = self.gpu.device.limits().max_texture_dimension_2d;
-        if rows.max(placed_rows) > most || frame.items.len() > MOST_ITEMS as usize {
+        if rows.max(placed_rows) > most || self.records.tiles > MOST_TILES {
             return Err(DrawError::TooLarge(format!("{} triangles are in view", frame.triangle_count())));
         }
         let placed = self.placed[..targets].iter_mut().map(|view| (view, placed_rows));
@@ -136,6 +137,10 @@ impl GpuRenderer {
             bytemuck::cast_slice(&self.records.words),
         );
         Ok(())
+    }
+
+    fn placed_rows(&self) -> u32 {
+        8 * self.records.tiles.div_ceil(TILES_IN_A_ROW)
     }
 
     fn bind(&self) -> [wgpu::BindGroup; 2] {
@@ -161,20 +166,20 @@ impl Renderer for GpuRenderer {
             self.output = Output::new(&self.gpu, &self.pipelines, frame.size);
         }
         let per_pixel = frame.styles.iter().any(|style| style.shading == Shading::PerPixel);
-        let (items, targets) = (frame.items.len() as u32, 1 + usize::from(per_pixel));
-        let placed_rows = 8 * items.div_ceil(TILES_IN_A_ROW);
-        self.upload(frame, assets, placed_rows, targets)?;
+        let targets = 1 + usize::from(per_pixel);
+        self.upload(frame, assets, targets)?;
+        let (tiles, placed_rows) = (self.records.tiles, self.placed_rows());
         let groups = self.groups.take().unwrap_or_else(|| self.bind());
         let [for_vertices, for_triangles] = &*self.groups.insert(groups);
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        if items > 0 {
+        if tiles > 0 {
             let color_attachments = &self.placed.each_ref().map(sheets::attachment)[..targets];
             let mut pass =
                 encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
             pass.set_pipeline(self.pipelines.get(Stage::Place { per_pixel }));
             pass.set_bind_group(0, for_vertices, &[]);
-            pass.set_scissor_rect(0, 0, 8 * items.min(TILES_IN_A_ROW), placed_rows);
+            pass.set_scissor_rect(0, 0, 8 * tiles.min(TILES_IN_A_ROW), placed_rows);
             pass.draw(0..3, 0..1);
         }
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -191,7 +196,7 @@ impl Renderer for GpuRenderer {
         pass.draw(0..3, 0..1);
         for (variant, jobs) in &self.records.runs {
             pass.set_pipeline(self.pipelines.get(Stage::Triangles(*variant)));
-            pass.draw(0..3 * SLOTS_IN_A_JOB, jobs.clone());
+            pass.draw(3 * SLOTS_IN_A_JOB * jobs.start..3 * SLOTS_IN_A_JOB * jobs.end, 0..1);
         }
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);

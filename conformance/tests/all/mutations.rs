@@ -8,7 +8,7 @@ use wobble_gpu::{GpuRenderer, shader_source};
 const MUTATIONS: &[[&str; 3]] = &[
     ["transform", "+ vec3<i32>(small);", "+ vec3<i32>(small & vec3(0xfffeu));"],
     ["transform", "low + i32(numerator - low * divisor >= divisor)", "low + i32(numerator - low * divisor > divisor)"],
-    ["snapping", "(screen + 8) >> vec2(4u)", "(screen + 7) >> vec2(4u)"],
+    ["snapping", "(halves(screen) + 8)", "(halves(screen) + 7)"],
     ["coverage", "vec2<f32>(2 * pixel - size) /", "(vec2<f32>(2 * pixel - size) + vec2(0.125, 0.0)) /"],
     ["coverage", "(signed_area < 0) != ((facts.y & MIRRORED) != 0)", "signed_area < 0"],
     ["clipping", "if to_start < 0 {", "if to_start >= 0 {"],

@@ -8,6 +8,8 @@ use crate::math::Aabb;
 pub struct Mesh {
     vertices: Vec<VertexBlock>,
     triangles: Vec<TriangleBlock>,
+    /// A box around each block of triangles, before skinning.
+    pub(crate) block_bounds: Vec<Aabb>,
     triangle_count: usize,
     bounds: Aabb,
     pub(crate) tree: Vec<Branch>,
@@ -20,8 +22,10 @@ impl Mesh {
     pub fn new(geometry: &Geometry) -> Self {
         let mut mesh = Self::default();
         let mut blocks = Vec::new();
-        mesh.tree = cluster::cut(geometry, |vertices, triangles| mesh.add_cluster(&mut blocks, vertices, triangles));
+        mesh.tree =
+            cluster::cut(geometry, |vertices, triangles| mesh.add_cluster(geometry, &mut blocks, vertices, triangles));
         mesh.triangles.shrink_to_fit();
+        mesh.block_bounds.shrink_to_fit();
         // An over-aligned list is copied whenever it grows or shrinks, which would double the peak of memory.
         mesh.vertices.reserve_exact(blocks.len());
         blocks.into_iter().for_each(|indices| mesh.add_block(geometry, indices));
@@ -63,7 +67,13 @@ impl Mesh {
     }
 
     /// Stores a cluster's triangles, and notes in `blocks` which of the geometry's vertices each of its blocks holds.
-    fn add_cluster(&mut self, blocks: &mut Vec<[u32; 8]>, vertices: &[u32], triangles: &[[u8; 4]]) -> Cluster {
+    fn add_cluster(
+        &mut self,
+        geometry: &Geometry,
+        blocks: &mut Vec<[u32; 8]>,
+        vertices: &[u32],
+        triangles: &[[u8; 4]],
+    ) -> Cluster {
         let cluster = Cluster {
             first_vertex_block: blocks.len() as u32,
             first_triangle_block: self.triangles.len() as u32,
@@ -75,6 +85,9 @@ impl Mesh {
         blocks.extend(vertices.chunks(8).map(filled));
         let padded = |eight: &[[u8; 4]]| std::array::from_fn(|lane| eight.get(lane).copied().unwrap_or_default());
         self.triangles.extend(triangles.chunks(8).map(padded));
+        let corner = |local: &u8| geometry.vertices[vertices[usize::from(*local)] as usize].position;
+        let bounds = |eight: &[[u8; 4]]| Aabb::around(eight.iter().flat_map(|triangle| &triangle[..3]).map(corner));
+        self.block_bounds.extend(triangles.chunks(8).map(bounds));
         self.triangle_count += triangles.len();
         cluster
     }

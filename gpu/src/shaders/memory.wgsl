@@ -3,7 +3,7 @@
 @group(0) @binding(0) var frame_words: texture_2d<i32>;
 @group(0) @binding(1) var mesh_words: texture_2d<i32>;
 @group(0) @binding(2) var texels: texture_2d<u32>;
-// What the vertex pass left: clip position and colour, and the light for pixels.
+// What the vertex pass left: each vertex on the screen, and the light for pixels.
 @group(0) @binding(3) var placed_corners: texture_2d<i32>;
 @group(0) @binding(4) var placed_light: texture_2d<i32>;
 
@@ -11,7 +11,7 @@
 override SHADING: i32 = 0;
 override TEXEL_ROW_BITS: u32 = 11u;
 
-const FIRST_ITEM = 2;
+const FIRST_TILE = 2;
 
 fn record(address: i32) -> vec4<i32> {
     return textureLoad(frame_words, vec2(address & 511, address >> 9u), 0);
@@ -30,9 +30,9 @@ fn vertex_record(first: i32, index: i32, part: i32) -> vec4<i32> {
     return mesh_record(address);
 }
 
-// Each item has a tile of 8x8 in the targets of the vertex pass, 128 tiles to a row.
-fn tile_texel(item: i32, index: i32) -> vec2<i32> {
-    return vec2(((item & 127) << 3u) | (index & 7), ((item >> 7u) << 3u) | (index >> 3u));
+// Each item has one or two tiles of 8x8 in the targets of the vertex pass, 128 tiles to a row.
+fn tile_texel(tile: i32, index: i32) -> vec2<i32> {
+    return vec2(((tile & 127) << 3u) | (index & 7), ((tile >> 7u) << 3u) | (index >> 3u));
 }
 
 // Covers the whole target.

@@ -26,45 +26,66 @@ struct Triangle {
     @location(9) @interpolate(flat, either) halfway: vec3<i32>,
 }
 
-// An instance is a job: 32 slots of one item. A triangle has one slot, and one more for each plane that may cut it.
+// A corner on the screen.
+struct Shown {
+    point: Point,
+    uv: vec2<i32>,
+    light: vec3<i32>,
+}
+
+struct Face {
+    a: Shown,
+    b: Shown,
+    c: Shown,
+}
+
+// A job is 8 slots for one block of triangles. A triangle has one slot, and one more for each plane that may cut it.
 @vertex
-fn set_up(@builtin(vertex_index) vertex: u32, @builtin(instance_index) address: u32) -> Triangle {
-    let job = record(i32(address));
+fn set_up(@builtin(vertex_index) vertex: u32) -> Triangle {
+    let job = record(i32(vertex / 24u));
     let slots = (job.w >> 7u) & 7;
-    let slot = ((job.w >> 10u) & 15) * 32 + i32((vertex * 171u) >> 9u);
+    let slot = ((job.w >> 10u) & 15) * 8 + i32((vertex / 3u) & 7u);
     let number = i32((f32(slot) + 0.5) / f32(slots));
     let fan = slot - number * slots;
     if number >= (job.w & 127) {
         return nothing();
     }
     let indices = bytes(mesh_record(job.x + (number >> 2u))[number & 3]);
-    var corners = Corners(fetch(job, indices.x), fetch(job, indices.y), fetch(job, indices.z));
-    let range = record(job.z + 3);
-
-    if slots > 1 {
-        let near = range.x;
-        let codes = vec3(outside(corners.a.clip, near), outside(corners.b.clip, near), outside(corners.c.clip, near));
-        let planes = codes.x | codes.y | codes.z;
-        let pairs = (planes & 21) + ((planes >> 1u) & 5);
-        if (codes.x & codes.y & codes.z) != 0 || fan > (pairs & 3) + ((pairs >> 2u) & 3) + (pairs >> 4u) {
-            return nothing();
-        }
-        if planes != 0 {
-            corners = clipped(corners, planes, near, fan);
-        }
+    let tile = down(job.w, 14u);
+    let a = textureLoad(placed_corners, tile_texel(tile, indices.x), 0);
+    let b = textureLoad(placed_corners, tile_texel(tile, indices.y), 0);
+    let c = textureLoad(placed_corners, tile_texel(tile, indices.z), 0);
+    let planes = select(0, a.w | b.w | c.w, slots > 1);
+    let pairs = (planes & 21) + ((planes >> 1u) & 5);
+    if (a.w & b.w & c.w & planes) != 0 || fan > (pairs & 3) + ((pairs >> 2u) & 3) + (pairs >> 4u) {
+        return nothing();
     }
-    return triangle(corners.a, corners.b, corners.c, record(job.z + 4).xy, range, vertex % 3u);
+    var face = Face(fetch(job, indices.x, a), fetch(job, indices.y, b), fetch(job, indices.z, c));
+    if planes != 0 {
+        let range = record(job.z + 3);
+        let whole = Corners(unplaced(face.a, tile, indices.x), unplaced(face.b, tile, indices.y), unplaced(face.c, tile, indices.z));
+        let part = clipped(whole, planes, range.x, fan);
+        face = Face(on_screen(part.a, range), on_screen(part.b, range), on_screen(part.c, range));
+    }
+    return triangle(face.a, face.b, face.c, record(job.z + 4).xy, vertex % 3u);
 }
 
-fn fetch(job: vec4<i32>, index: i32) -> Corner {
-    let uv = vertex_record(job.y, index, 1).xy;
-    let at = tile_texel(down(job.w, 14u), index);
-    let placed = textureLoad(placed_corners, at, 0);
-    var corner = Corner(placed.xyz, uv, placed.w, vec3(0));
+fn fetch(job: vec4<i32>, index: i32, placed: vec4<i32>) -> Shown {
+    var corner = Shown(Point(placed.x, placed.y, placed.z), vertex_record(job.y, index, 1).xy, vec3(0));
     if SHADING == 2 {
-        corner.light = textureLoad(placed_light, at, 0).xyz;
+        corner.light = textureLoad(placed_light, tile_texel(down(job.w, 14u), index), 0).xyz;
     }
     return corner;
+}
+
+// The corner as it was before projection and fog, from the item's second tile.
+fn unplaced(corner: Shown, tile: i32, index: i32) -> Corner {
+    let own = textureLoad(placed_corners, tile_texel(tile + 1, index), 0);
+    return Corner(own.xyz, corner.uv, (corner.point.colour & 0xffffff) | (own.w & ~0xffffff), corner.light);
+}
+
+fn on_screen(corner: Corner, range: vec4<i32>) -> Shown {
+    return Shown(project(corner.clip, corner.colour, range), corner.uv, corner.light);
 }
 
 fn nothing() -> Triangle {
@@ -73,14 +94,14 @@ fn nothing() -> Triangle {
     return empty;
 }
 
-// facts are the draw's style and flags; range is its near plane and its fog.
-fn triangle(a: Corner, second: Corner, third: Corner, facts: vec2<i32>, range: vec4<i32>, own: u32) -> Triangle {
+// facts are the draw's style and flags.
+fn triangle(a: Shown, second: Shown, third: Shown, facts: vec2<i32>, own: u32) -> Triangle {
     let size = record(0).xy;
     let look = record(facts.x);
-    let at_a = project(a.clip, range.x, size);
-    var at_b = project(second.clip, range.x, size);
-    var at_c = project(third.clip, range.x, size);
-    let signed_area = cross_of(snap(at_b.xy) - snap(at_a.xy), snap(at_c.xy) - snap(at_a.xy));
+    let first = snap(a.point.screen);
+    var to_b = snap(second.point.screen) - first;
+    var to_c = snap(third.point.screen) - first;
+    let signed_area = cross_of(to_b, to_c);
     let front = (signed_area < 0) != ((facts.y & MIRRORED) != 0);
     if signed_area == 0 || !(front || ((look.z >> 24u) & TWO_SIDED) != 0) {
         return nothing();
@@ -91,13 +112,13 @@ fn triangle(a: Corner, second: Corner, third: Corner, facts: vec2<i32>, range: v
     if signed_area < 0 {
         b = third;
         c = second;
-        let swapped = at_b;
-        at_b = at_c;
-        at_c = swapped;
+        let swapped = to_b;
+        to_b = to_c;
+        to_c = swapped;
     }
-    let first = snap(at_a.xy);
-    let to_b = snap(at_b.xy) - first;
-    let to_c = snap(at_c.xy) - first;
+    let at_a = vec3(halves(a.point.screen), a.point.depth);
+    let at_b = vec3(halves(b.point.screen), b.point.depth);
+    let at_c = vec3(halves(c.point.screen), c.point.depth);
     let area = abs(signed_area);
     let reciprocal = 1.0 / f32(area);
     // Together these are 2^39 / area.
@@ -122,12 +143,7 @@ fn triangle(a: Corner, second: Corner, third: Corner, facts: vec2<i32>, range: v
     result.depth = vec4(depth_plane(at_a, at_b - at_a, at_c - at_a, greatest, look.w & 15), held.x);
     result.u = vec4(start.x, slopes.xz, held.y);
     result.v = vec4(start.y, slopes.yw, look.x);
-    result.colours = vec4(
-        with_fog(a.colour, a.clip.z, range.yzw),
-        with_fog(b.colour, b.clip.z, range.yzw),
-        with_fog(c.colour, c.clip.z, range.yzw),
-        look.y,
-    );
+    result.colours = vec4(a.point.colour, b.point.colour, c.point.colour, look.y);
     result.style = vec2(look.z, facts.x);
     if SHADING > 0 {
         result.rises = rises >> vec4(8u);

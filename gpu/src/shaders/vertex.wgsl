@@ -1,11 +1,23 @@
 // The vertex stage. It runs as a pass of its own, one fragment for each vertex, so that its work is done once.
 
 struct Placed {
-    // X, Y and W in clip space, then shade and haze.
+    // A Point and the planes that it is outside of; or, in a tile for clipping, X, Y, W and the haze.
     @location(0) corner: vec4<i32>,
     // For light per pixel: its colour, its direction and the halfway direction.
     @location(1) light: vec4<i32>,
 }
+
+// A vertex on the screen.
+struct Point {
+    // X and Y in 1/16 pixel, as a pair of halves.
+    screen: i32,
+    depth: i32,
+    // Shade and fog.
+    colour: i32,
+}
+
+// Marks the second tile of an item that may cross the edge of the view.
+const FOR_CLIPPING = 256;
 
 @fragment
 fn place_for_pixels(@builtin(position) position: vec4<f32>) -> Placed {
@@ -23,8 +35,8 @@ fn place_at(at: vec2<i32>) -> Placed {
     if number >= record(1).z {
         return Placed();
     }
-    let item = record(FIRST_ITEM + number);
-    if index >= item.w {
+    let item = record(FIRST_TILE + number);
+    if index >= (item.w & 255) {
         return Placed();
     }
     return place(item, index);
@@ -43,16 +55,23 @@ fn place(item: vec4<i32>, index: i32) -> Placed {
         transform(record(item.y + 1), position),
         transform(record(item.y + 2), position),
     );
+    if (item.w & FOR_CLIPPING) != 0 {
+        return Placed(vec4(clip, own.w), vec4(0));
+    }
     let per_pixel = SHADING == 2 && (stage.facts.y & PER_PIXEL) != 0;
     if stage.lamps != 0 || per_pixel || (stage.facts.y & SPRITE) != 0 {
         stage.directions = vertex_record(item.x, index, 1).zw;
         stage.position = to_view(clip, u32(stage.facts.y >> 8u) & 255u);
     }
+    var colours = vec4(0);
     if per_pixel {
-        let colours = light_for_pixels(stage);
-        return Placed(vec4(clip, colours.x), vec4(colours.yzw, 0));
+        colours = light_for_pixels(stage);
+    } else {
+        colours.x = light_for_vertices(stage);
     }
-    return Placed(vec4(clip, light_for_vertices(stage)), vec4(0));
+    let range = record(item.y + 3);
+    let point = project(clip, colours.x, range);
+    return Placed(vec4(point.screen, point.depth, point.colour, outside(clip, range.x)), vec4(colours.yzw, 0));
 }
 
 // The weights of a vertex's joints, a byte each but the first, which takes the rest of 256.
@@ -86,22 +105,24 @@ fn to_view(clip: vec3<i32>, halvings: u32) -> vec3<i32> {
     return vec3(product(clip, vec3(record(1).xy, 0)).xy, -clip.z) << vec3(halvings);
 }
 
-// X and Y in 1/16 pixel, and the depth.
-fn project(clip: vec3<i32>, near: i32, size: vec2<i32>) -> vec3<i32> {
+// range is the draw's near plane and its fog.
+fn project(clip: vec3<i32>, colour: i32, range: vec4<i32>) -> Point {
+    let near = range.x;
     let w = max(clip.z, near);
     let reciprocal = 1.0 / f32(w);
     let from_edge = clamp(clip.xy, vec2(-w), vec2(w)) + w;
-    let scale = size * 8;
+    let scale = record(0).xy * 8;
     let estimate = vec2<f32>(from_edge) * vec2<f32>(scale) * reciprocal;
-    return vec3(
-        quotient(estimate.x, from_edge.x * scale.x, w),
-        quotient(estimate.y, from_edge.y * scale.y, w),
+    return Point(
+        quotient(estimate.x, from_edge.x * scale.x, w) | (quotient(estimate.y, from_edge.y * scale.y, w) << 16u),
         long_quotient(f32(near) * 16777216.0 * reciprocal, reciprocal, near << 24u, w),
+        with_fog(colour, clip.z, range.yzw),
     );
 }
 
-fn snap(screen: vec2<i32>) -> vec2<i32> {
-    return (screen + 8) >> vec2(4u);
+// A pair of halves moved to the nearest pixel corner.
+fn snap(screen: i32) -> vec2<i32> {
+    return (halves(screen) + 8) >> vec2(4u);
 }
 
 // Raises the haze in colour to the fog at w. The ramp is the start, the span, and the scale under the shift.

@@ -1,6 +1,8 @@
 //! Tests boxes against the view.
 
 use super::view::Placement;
+use super::{Frame, Item};
+use crate::asset::{Assets, Cluster};
 use crate::math::Vec3;
 
 /// The bits of [`Item::planes`](super::Item::planes).
@@ -63,6 +65,26 @@ impl Frustum<'_> {
             }
         }
         Some(Sighting { centre, reach: reaches, half_size, planes })
+    }
+}
+
+impl Frame {
+    /// For each block of an item's triangles, those of [`Item::planes`] that it may cross, or `None` if it is wholly
+    /// outside one. This is for a renderer that pays for every triangle that might be clipped.
+    #[inline]
+    pub fn planes_by_block(&self, item: &Item, assets: &Assets) -> [Option<u8>; Cluster::MAX_TRIANGLES / 8] {
+        let (draw, mut found) = (&self.draws[item.draw as usize], [Some(item.planes); _]);
+        if item.planes != 0
+            && draw.skinning.is_none()
+            && let Some(mesh) = draw.mesh.and_then(|id| assets.meshes.get(id))
+            && let Some(boxes @ [first, _, ..]) = mesh.block_bounds.get(item.cluster.triangle_blocks())
+        {
+            let frustum = Frustum { placement: &Placement::of(draw, first.min), near: draw.near.into(), far: None };
+            for (planes, bounds) in found.iter_mut().zip(boxes) {
+                *planes = frustum.sight(bounds.centre(), bounds.half_size(), item.planes).map(|seen| seen.planes);
+            }
+        }
+        found
     }
 }
 

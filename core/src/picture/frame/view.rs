@@ -1,6 +1,6 @@
 //! The camera as matrices, and each instance's way into clip space.
 
-use super::{CLIP_LIMIT, FogRamp, Matrix, three};
+use super::{CLIP_LIMIT, Draw, FogRamp, Matrix, three};
 use crate::math::{Aabb, Affine, Fixed, Mat3, Vec3};
 use crate::picture::{Inputs, Shot};
 
@@ -143,6 +143,14 @@ impl<'a> Placement<'a> {
             linear: &inner.linear,
             turned,
         })
+    }
+
+    /// The placement that `draw` was made from, as far as culling needs it, around a `pivot` inside its mesh.
+    pub fn of(draw: &Draw, pivot: Vec3) -> Self {
+        let (rows, pivot) = (three(|i| three(|axis| i64::from(draw.to_clip[i][axis]))), pivot.wide());
+        let turned = |i: usize| (0..3).map(|axis| (rows[i][axis] * pivot[axis]) >> 16).sum::<i64>() as i32;
+        let offset = three(|i| turned(i).wrapping_add(draw.to_clip[i][3]).into());
+        Self { rows, pivot, offset, halvings: draw.halvings, linear: &Mat3::IDENTITY, turned: false }
     }
 
     /// The matrix for the vertex stage. Its offset may wrap: the sums that it is part of wrap back.
