@@ -3,9 +3,9 @@
 const CLAMP = 1;
 const MIRROR = 2;
 
-fn wrapped(face: Triangle, fraction: vec2<i32>, weights: vec2<i32>) -> vec2<i32> {
-    let modes = vec2(face.style.x >> 26u, face.style.x >> 28u) & vec2(3);
-    let rough = vec2(face.u.x, face.v.x) + face.rises.xy * weights.x + face.rises.zw * weights.y;
+fn wrapped(face: Triangle, flags: i32, fraction: vec2<i32>, weights: vec2<i32>) -> vec2<i32> {
+    let modes = vec2(flags >> 2u, flags >> 4u) & vec2(3);
+    let rough = face.start + face.rises.xy * weights.x + face.rises.zw * weights.y;
     // The exact fraction settles which repeat a rough value is in.
     let repeats = (rough - vec2<i32>(vec2<u32>(fraction) >> vec2(16u)) + 0x8000) >> vec2(16u);
     let held = select(-vec2<i32>(repeats > vec2(0)), fraction, repeats == vec2(0));
@@ -15,8 +15,8 @@ fn wrapped(face: Triangle, fraction: vec2<i32>, weights: vec2<i32>) -> vec2<i32>
 
 // The colour before fog.
 fn layered_colour(face: Triangle, diffuse: vec3<i32>, shade: vec3<i32>, fraction: vec2<i32>, weights: vec3<i32>) -> vec3<i32> {
-    let factors = record(face.style.y + 2);
-    let layers = record(face.style.y + 3);
+    let factors = record(face.style + 2);
+    let layers = record(face.style + 3);
     let second = channels(texel_at(layers.xy, fraction * factors.w));
     let albedo = (diffuse * (second + 1)) >> vec3(5u);
     let glow = times(texel_at(layers.zw, fraction), factors.z);
@@ -24,10 +24,10 @@ fn layered_colour(face: Triangle, diffuse: vec3<i32>, shade: vec3<i32>, fraction
         return modulate(albedo, shade) + glow;
     }
 
-    let maps = record(face.style.y + 4);
+    let maps = record(face.style + 4);
     let normal = (channels(texel_at(maps.xy, fraction)) - 16) * 2;
     let gloss = times(texel_at(maps.zw, fraction), factors.x);
-    let orm = times(texel_at(record(face.style.y + 5).xy, fraction), factors.y);
+    let orm = times(texel_at(record(face.style + 5).xy, fraction), factors.y);
     let toward = bytes(blend_bytes(face.toward, weights)) - 128;
     let halfway = bytes(blend_bytes(face.halfway, weights)) - 128;
     let lit = (clamp(dot(normal, toward), 0, 3840) * 17) >> 8u;

@@ -8,17 +8,22 @@ struct Drawn {
 @fragment
 fn draw_pixel(face: Triangle) -> Drawn {
     let pixel = vec2<i32>(face.position.xy);
+    let look = record(face.style);
+    let first = vec2(face.shape.x, face.shape.x >> 11u) & vec2(2047, 1023);
+    let to_b = (vec2(face.shape.y, face.shape.y >> 11u) & vec2(2047, 1023)) - first;
+    let to_c = vec2(down(face.shape.x, 21u), down(face.shape.y, 21u)) - first;
     // Twice the areas that the pixel's centre makes opposite the second corner and the third.
-    let centre = 2 * (pixel - halves(face.sides.x)) + 1;
-    let areas = vec2(cross_of(centre, halves(face.sides.z)), cross_of(halves(face.sides.y), centre));
-    let later = vec2<i32>(vec2<u32>(areas * face.sides.w) >> vec2(23u));
+    let centre = 2 * (pixel - first) + 1;
+    let areas = vec2(cross_of(centre, to_c), cross_of(to_b, centre));
+    let later = vec2<i32>(vec2<u32>(areas * face.shape.z) >> vec2(23u));
     let weights = vec3(256 - later.x - later.y, later);
-    var fraction = vec2((face.u.x << 16u) + dot(face.u.yz, areas), (face.v.x << 16u) + dot(face.v.yz, areas));
+    let start = vec2(face.shape.w << 16u, face.shape.w & ~0xffff);
+    var fraction = start + face.slopes.xy * areas.x + face.slopes.zw * areas.y;
     if SHADING > 0 {
-        fraction = wrapped(face, fraction, later);
+        fraction = wrapped(face, look.z >> 24u, fraction, later);
     }
 
-    let texel = texel_at(vec2(face.v.w, face.colours.w), fraction);
+    let texel = texel_at(look.xy, fraction);
     if texel < 0x8000 {
         discard;
     }
@@ -29,10 +34,10 @@ fn draw_pixel(face: Triangle) -> Drawn {
     }
     if ((face.colours.x | face.colours.y | face.colours.z) >> 24u) != 0 {
         let own = min(colour, vec3(255));
-        colour = own + (((bytes(face.style.x) - own) * down(shade, 24u)) >> vec3(7u));
+        colour = own + (((bytes(look.z) - own) * down(shade, 24u)) >> vec3(7u));
     }
-    let offset = select(0, dither(pixel), ((face.style.x >> 24u) & DITHERED) != 0);
-    let depth = clamp((dot(face.depth.xy, pixel) + face.depth.z) >> 6u, face.depth.w, face.u.w);
+    let offset = select(0, dither(pixel), ((look.z >> 24u) & DITHERED) != 0);
+    let depth = clamp((dot(face.depth.xy, pixel) + face.depth.z) >> 6u, face.depth.w, face.colours.w);
     return Drawn(stored(colour + offset), f32(depth) / 16777216.0);
 }
 

@@ -5,20 +5,20 @@
 const TWO_SIDED = 1;
 const DITHERED = 2;
 
+// The time that a triangle takes grows with each word that the plain variant reads, so they are packed.
 struct Triangle {
     @builtin(position) position: vec4<f32>,
-    // The first corner and the sides from it to the other two, as pairs of halves; then 2^30 / area.
-    @location(0) @interpolate(flat, either) sides: vec4<i32>,
+    // The snapped corners in two words; 2^30 / area; and the fractions of U and V at the first corner, as halves.
+    @location(0) @interpolate(flat, either) shape: vec4<i32>,
     // Depth across, down and at pixel (0, 0), with 6 fraction bits; then the least depth.
     @location(1) @interpolate(flat, either) depth: vec4<i32>,
-    // U at the first corner and its slopes toward the other two; then the greatest depth.
-    @location(2) @interpolate(flat, either) u: vec4<i32>,
-    // The same for V; then the address of the diffuse map.
-    @location(3) @interpolate(flat, either) v: vec4<i32>,
-    // Shade and fog at the corners; then the size of the diffuse map.
-    @location(4) @interpolate(flat, either) colours: vec4<i32>,
-    // The fog's colour under the style's flags, and the style's address.
-    @location(5) @interpolate(flat, either) style: vec2<i32>,
+    // The slopes of U and V toward the second corner, and toward the third.
+    @location(2) @interpolate(flat, either) slopes: vec4<i32>,
+    // Shade and fog at the corners; then the greatest depth.
+    @location(3) @interpolate(flat, either) colours: vec4<i32>,
+    @location(4) @interpolate(flat, either) style: i32,
+    // U and V at the first corner.
+    @location(5) @interpolate(flat, either) start: vec2<i32>,
     // 1/256 of the rises of U and of V. They count whole repeats.
     @location(6) @interpolate(flat, either) rises: vec4<i32>,
     @location(7) @interpolate(flat, either) direct: vec3<i32>,
@@ -44,10 +44,10 @@ struct Face {
 fn set_up(@builtin(vertex_index) vertex: u32) -> Triangle {
     let job = record(i32(vertex / 24u));
     let slots = (job.w >> 7u) & 7;
-    let slot = ((job.w >> 10u) & 15) * 8 + i32((vertex / 3u) & 7u);
+    let slot = ((job.w >> 10u) & 7) * 8 + i32((vertex / 3u) & 7u);
     let number = i32((f32(slot) + 0.5) / f32(slots));
     let fan = slot - number * slots;
-    if number >= (job.w & 127) {
+    if number >= (job.w & 15) {
         return nothing();
     }
     let indices = bytes(mesh_record(job.x + (number >> 2u))[number & 3]);
@@ -63,7 +63,11 @@ fn set_up(@builtin(vertex_index) vertex: u32) -> Triangle {
     var face = Face(fetch(job, indices.x, a), fetch(job, indices.y, b), fetch(job, indices.z, c));
     if planes != 0 {
         let range = record(job.z + 3);
-        let whole = Corners(unplaced(face.a, tile, indices.x), unplaced(face.b, tile, indices.y), unplaced(face.c, tile, indices.z));
+        let whole = Corners(
+            unplaced(face.a, tile, indices.x),
+            unplaced(face.b, tile, indices.y),
+            unplaced(face.c, tile, indices.z),
+        );
         let part = clipped(whole, planes, range.x, fan);
         face = Face(on_screen(part.a, range), on_screen(part.b, range), on_screen(part.c, range));
     }
@@ -133,19 +137,18 @@ fn triangle(a: Shown, second: Shown, third: Shown, facts: vec2<i32>, own: u32) -
     let held = clamp(vec2(least - (least >> 3u), greatest + (greatest >> 3u) + 32), limits.zz, limits.ww);
     let start = a.uv + limits.xy;
     let rises = vec4(b.uv - a.uv, c.uv - a.uv);
-    let slopes = slope(rises, high, low);
 
     var result: Triangle;
     let pixel = first + select(select(to_c, to_b, own == 1u), vec2(0), own == 0u);
     let across = vec2<f32>(2 * pixel - size) / vec2<f32>(size);
     result.position = vec4(across.x, -across.y, 0.5, 1.0);
-    result.sides = vec4(pair(first), pair(to_b), pair(to_c), down(high, 1u));
+    result.shape = vec4(packed_corners(first, first + to_b, first + to_c), down(high, 1u), pair(start));
     result.depth = vec4(depth_plane(at_a, at_b - at_a, at_c - at_a, greatest, look.w & 15), held.x);
-    result.u = vec4(start.x, slopes.xz, held.y);
-    result.v = vec4(start.y, slopes.yw, look.x);
-    result.colours = vec4(a.point.colour, b.point.colour, c.point.colour, look.y);
-    result.style = vec2(look.z, facts.x);
+    result.slopes = slope(rises, high, low);
+    result.colours = vec4(a.point.colour, b.point.colour, c.point.colour, held.y);
+    result.style = facts.x;
     if SHADING > 0 {
+        result.start = start;
         result.rises = rises >> vec4(8u);
     }
     if SHADING == 2 {
@@ -158,6 +161,11 @@ fn triangle(a: Shown, second: Shown, third: Shown, facts: vec2<i32>, own: u32) -
 
 fn cross_of(a: vec2<i32>, b: vec2<i32>) -> i32 {
     return a.x * b.y - b.x * a.y;
+}
+
+// X has 11 bits and Y has 10. The third corner's are above those of the other two.
+fn packed_corners(a: vec2<i32>, b: vec2<i32>, c: vec2<i32>) -> vec2<i32> {
+    return vec2(a.x, b.x) | (vec2(a.y, b.y) << vec2(11u)) | (c << vec2(21u));
 }
 
 fn pair(value: vec2<i32>) -> i32 {
