@@ -7,6 +7,7 @@ use std::fs::File;
 
 use memmap2::MmapMut;
 use raw_window_handle::RawWindowHandle;
+use rustix::fs::{MemfdFlags, memfd_create};
 use x11rb::connection::Connection;
 use x11rb::protocol::shm::{ConnectionExt as _, Seg};
 use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, Gcontext, ImageFormat, ImageOrder, Window};
@@ -62,12 +63,14 @@ impl Canvas {
     }
 }
 
-/// The memory comes as a file, since a System V name may mean other memory to a server outside this container.
+/// The memory goes as a file, since a System V name may mean other memory to a server outside this container. It is
+/// made here, since x11rb panics on a reply whose file a relay has dropped.
 fn share(connection: &RustConnection, bytes: u32) -> Result<(Seg, MmapMut)> {
-    let segment = connection.generate_id()?;
-    let file = File::from(connection.shm_create_segment(segment, bytes, true)?.reply()?.shm_fd);
+    let (segment, file) = (connection.generate_id()?, File::from(memfd_create("wobble", MemfdFlags::CLOEXEC)?));
+    file.set_len(bytes.into())?;
     #[expect(unsafe_code, reason = "another process could change a mapped file")]
     // SAFETY: the file has no name, and the server only reads it.
     let memory = unsafe { MmapMut::map_mut(&file) }?;
+    connection.shm_attach_fd(segment, file, true)?.check()?;
     Ok((segment, memory))
 }

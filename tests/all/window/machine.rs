@@ -1,9 +1,12 @@
 //! A machine of a test's own: an X server, a home folder, and a Vulkan driver that fails on demand.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
+use std::net::TcpListener;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use image::RgbImage;
@@ -91,6 +94,21 @@ impl Machine {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// The name of a display that passes only bytes on to this one, as `ssh -X` does. It lasts as long as the process.
+    pub fn forwarded_display(&self) -> String {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (port, socket) = (listener.local_addr().unwrap().port(), format!("/tmp/.X11-unix/X{}", &self.display[1..]));
+        std::thread::spawn(move || {
+            for client in listener.incoming().flatten() {
+                let (client, server) = (Arc::new(client), Arc::new(UnixStream::connect(&socket).unwrap()));
+                let (from_client, to_server) = (client.clone(), server.clone());
+                std::thread::spawn(move || io::copy(&mut &*from_client, &mut &*to_server));
+                std::thread::spawn(move || io::copy(&mut &*server, &mut &*client));
+            }
+        });
+        format!("127.0.0.1:{}", port - 6000)
     }
 
     /// The program with `arguments`, on a Vulkan driver with `fault`. See `stand_in.c`.

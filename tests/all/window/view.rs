@@ -50,6 +50,16 @@ fn software_reaches_the_window_without_a_driver() {
 }
 
 #[test]
+fn software_reaches_a_display_that_shares_no_memory() {
+    let Some(machine) = Machine::start() else { return };
+    let (pyramid, mut command) = (machine.pyramid(), machine.wobble("view pyramid.obj --json --renderer soft", "none"));
+    let view = machine.spawn(command.env("DISPLAY", machine.forwarded_display()));
+    until("the window shows the reference", || agree(&machine.picture(), &pyramid, CLEAR));
+    view.ask_to_end();
+    assert_eq!(machine.result(view)["renderer"], "soft");
+}
+
+#[test]
 fn vulkan_presents_the_same_pixels() {
     check_view("gpu", "vulkan", "Vulkan");
 }
