@@ -39,7 +39,8 @@ fn building_drawing_and_upscaling_allocate_nothing_once_warm() {
             let (assets, mut renderer) =
                 (scene.assets(), SoftRenderer::new(SoftOptions { threads, ..Default::default() }));
             let (mut frame, mut window) = (Frame::default(), Vec::new());
-            let [_warm_up, allocations] = [(); 2].map(|()| {
+            // The first round warms up, and a thread that is late to start or end may allocate in the next.
+            let allocations = [(); 3].map(|()| {
                 let before = ALLOCATIONS.load(Ordering::Relaxed);
                 for _ in 0..FRAMES {
                     frame.build(&scene.shot, &assets);
@@ -48,9 +49,7 @@ fn building_drawing_and_upscaling_allocate_nothing_once_warm() {
                 }
                 ALLOCATIONS.load(Ordering::Relaxed) - before
             });
-            // The queue through which rayon takes work from outside its pool gets a new block every 63 jobs.
-            let allowed = if threads == 1 { 0 } else { FRAMES / 8 };
-            assert!(allocations <= allowed, "{allocations} allocations in {FRAMES} frames on {threads} threads");
+            assert!(allocations.contains(&0), "{allocations:?} in rounds of {FRAMES} frames on {threads} threads");
         }
     }
 }

@@ -11,6 +11,7 @@ mod output;
 mod pipelines;
 mod records;
 mod renderer;
+mod resident;
 mod sheets;
 
 pub use device::{Gpu, adapters, instance, is_emulated};

@@ -1,20 +1,16 @@
-//! What the shaders read: meshes, maps and the frame as records of four 32-bit words.
+//! A frame as the shaders read it: records of four 32-bit words.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use wobble_core::asset::{Assets, MapSlot, Mesh, Rgb, Texture, TriangleBlock, VertexBlock};
-use wobble_core::picture::Blend;
-use wobble_core::picture::frame::{ColourMode, Draw, Frame, Item, Lamp, QUAD_TRIANGLES, Shading, Style};
+use wobble_core::asset::{Assets, MapSlot, Mesh, Rgb, Texture};
+use wobble_core::picture::frame::{ColourMode, Draw, Frame, Item, Lamp, Shading, Style};
 
-use crate::heap::{Heap, Resident};
+use crate::heap::Heap;
 use crate::pipelines::Variant;
+use crate::resident::{Record, add_vertices, vertex_records};
 
-pub type Record = [i32; 4];
-
-/// Records in a row of the frame's texture, and of the meshes'.
+/// Records in a row of the frame's texture.
 pub const FRAME_ROW: u32 = 512;
-pub const MESH_ROW: u32 = 2048;
 /// Triangle slots in one job of the triangle shader: as many as a block has triangles.
 pub const SLOTS_IN_A_JOB: u32 = 8;
 
@@ -26,66 +22,6 @@ const IN_FRAME: i32 = i32::MIN;
 const WITH_JOINTS: i32 = 1 << 30;
 /// Marks a tile that keeps its vertices in clip space.
 const FOR_CLIPPING: i32 = 256;
-
-/// A mesh is its vertices, two or three records each, and then its triangles, four to a record.
-impl Resident for Mesh {
-    type Cell = Record;
-    const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Sint;
-    const PLURAL: &str = "meshes";
-
-    fn fixed_cells() -> Cow<'static, [Record]> {
-        triangle_records(&QUAD_TRIANGLES).collect()
-    }
-
-    fn cell_count(&self) -> usize {
-        vertex_records(self.is_skinned(), self.vertices().len()) + 2 * self.triangles().len()
-    }
-
-    fn cells(&self) -> Cow<'_, [Record]> {
-        let mut records = Vec::with_capacity(self.cell_count());
-        add_vertices(&mut records, self.vertices(), self.is_skinned());
-        records.extend(triangle_records(self.triangles()));
-        records.into()
-    }
-}
-
-/// The first texels stand in for missing maps: white, a flat normal and black.
-impl Resident for Texture {
-    type Cell = u16;
-    const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R16Uint;
-    const PLURAL: &str = "textures";
-
-    fn fixed_cells() -> Cow<'static, [u16]> {
-        Cow::Borrowed(&[0xffff, 16 | 16 << 5 | 31 << 10, 0])
-    }
-
-    fn cell_count(&self) -> usize {
-        self.texels().len()
-    }
-
-    fn cells(&self) -> Cow<'_, [u16]> {
-        self.texels().into()
-    }
-}
-
-fn vertex_records(skinned: bool, blocks: usize) -> usize {
-    8 * blocks * (2 + usize::from(skinned))
-}
-
-fn triangle_records(blocks: &[TriangleBlock]) -> impl Iterator<Item = Record> {
-    blocks.as_flattened().as_chunks::<4>().0.iter().map(|four| four.map(i32::from_le_bytes))
-}
-
-fn add_vertices(records: &mut Vec<Record>, blocks: &[VertexBlock], skinned: bool) {
-    for VertexBlock { position: [x, y, z], uv: [u, v], colour, normal, tangent, joints, weights } in blocks {
-        let own = |i: usize| [[x[i], y[i], z[i], colour[i]], [u[i], v[i], normal[i], tangent[i]]];
-        if skinned {
-            records.extend((0..8).flat_map(|i| [own(i)[0], own(i)[1], [joints[i], weights[i], 0, 0]]));
-        } else {
-            records.extend_from_slice(std::array::from_fn::<_, 8, _>(own).as_flattened());
-        }
-    }
-}
 
 /// One frame for the shaders: a header, then tiles, lamps, joints, styles, draws, quads and jobs.
 #[derive(Default)]
@@ -228,10 +164,8 @@ fn style(style: &Style, sky: Rgb, assets: &Assets, maps: &Heap<Texture>) -> [Rec
         | i32::from(style.dither) << 1
         | (style.wrap[0] as i32) << 2
         | (style.wrap[1] as i32) << 4;
-    // What is added or taken away fades to nothing.
-    let fog = if style.blend == Blend::Opaque { sky } else { Rgb::BLACK };
     [
-        both(map(MapSlot::Diffuse, 0), [word(fog.0) | flags << 24, style.depth_bias.into()]),
+        both(map(MapSlot::Diffuse, 0), [word(style.fog_colour(sky).0) | flags << 24, style.depth_bias.into()]),
         both(style.scroll, style.layer.depths()),
         [word(style.specular.0), word(style.orm), word(style.emissive.0), style.second_repeats.into()],
         both(map(MapSlot::SecondDiffuse, 0), map(MapSlot::Emissive, 2)),

@@ -7,7 +7,8 @@ use wobble_core::picture::{Blend, DrawError, Frame, Image, Letterbox, Renderer, 
 use crate::heap::Heap;
 use crate::output::Output;
 use crate::pipelines::{COLOUR, PLACED, Pipelines, Stage, Variant, shader_source};
-use crate::records::{FRAME_ROW, MESH_ROW, Records, SLOTS_IN_A_JOB};
+use crate::records::{FRAME_ROW, Records, SLOTS_IN_A_JOB};
+use crate::resident::MESH_ROW;
 use crate::{Gpu, sheets};
 
 /// The vertex pass fills tiles of 8x8, and has this many in a row.

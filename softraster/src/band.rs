@@ -6,13 +6,13 @@ use wobble_core::picture::frame::{Frame, Item, Shading};
 
 use crate::clip::Fans;
 use crate::cull::{Fates, Sieve, used_blocks};
+use crate::dealer::{Dealer, Task};
 use crate::lanes::{apart, prefetch};
 use crate::level::Kernel;
 use crate::pixel::{Pending, Pixels};
 use crate::queue::{Brush, Queue};
 use crate::scan::{BATCH, Scan};
 use crate::setup::Triangles;
-use crate::share::{Dealer, Task};
 use crate::target::Band;
 use crate::texels::Sampler;
 use crate::vertex::{CLUSTER_BLOCKS, Corners};

@@ -3,7 +3,8 @@
 //! `ThreadPool::install` puts the caller to sleep, which costs a fifth of a short frame, and a scope allocates for each
 //! thread that it wakes. So the pool's threads stay in one long task, and are lent each frame's job.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
@@ -29,6 +30,7 @@ struct Board {
     round: AtomicU64,
     asleep: Mutex<usize>,
     alarm: Condvar,
+    panicked: AtomicBool,
 }
 
 impl Crew {
@@ -49,14 +51,16 @@ impl Crew {
     /// Calls `job` with 0, and with its own number on each helper that wakes in time, perhaps twice. Returns when all
     /// calls have.
     pub fn run(&mut self, job: Job) {
-        let _loan = Loan(&self.board);
+        let loan = Loan(&self.board);
         #[expect(unsafe_code, reason = "the helpers outlive the frame that they borrow")]
-        // SAFETY: helpers use the job only under the read lock, and `_loan` takes it back under the write lock before
+        // SAFETY: helpers use the job only under the read lock, and `loan` takes it back under the write lock before
         // this function returns or unwinds.
         let lent = unsafe { std::mem::transmute::<Job<'_>, Job<'static>>(job) };
         *self.board.job.write().unwrap_or_else(PoisonError::into_inner) = Some(lent);
         self.board.call(self.board.round.load(Ordering::Relaxed) + 1);
         job(0);
+        drop(loan);
+        assert!(!self.board.panicked.swap(false, Ordering::Relaxed), "a raster thread panicked");
     }
 }
 
@@ -86,7 +90,9 @@ impl Board {
             }
             done = self.round.load(Ordering::Acquire);
             let lent = self.job.read().unwrap_or_else(PoisonError::into_inner);
-            lent.iter().for_each(|job| job(number));
+            if lent.is_some_and(|job| catch_unwind(AssertUnwindSafe(|| job(number))).is_err()) {
+                self.panicked.store(true, Ordering::Relaxed);
+            }
         }
     }
 }
@@ -134,5 +140,15 @@ mod tests {
             });
             assert_eq!(finished.into_inner(), 0b1111);
         }
+    }
+
+    #[test]
+    #[should_panic = "a raster thread panicked"]
+    fn a_helpers_panic_reaches_the_caller() {
+        let both_here = Barrier::new(2);
+        Crew::new(1).unwrap().run(&|number| {
+            both_here.wait();
+            assert_eq!(number, 0);
+        });
     }
 }

@@ -1,7 +1,8 @@
 //! The software renderer: a [`Frame`](wobble_core::picture::Frame) to pixels on the CPU. It is the reference.
 //!
-//! It knows no files or GPUs. Each stage of `docs/pipeline.md` is one module, written once for every SIMD level, and
-//! has a twin of the same name among the shaders. Floats only estimate; every result is an exact integer.
+//! It knows no files or GPUs. Each stage of `docs/pipeline.md` is written once for every SIMD level, and the modules
+//! that have a twin among the shaders share its name. The others do what a GPU does in hardware: culling, coverage and
+//! sharing out the work. Floats only estimate; every result is an exact integer.
 
 /// `[f(0), f(1), f(2)]` without a closure, which would not be compiled for the SIMD level around it.
 macro_rules! three {
@@ -29,6 +30,7 @@ mod clip;
 mod coverage;
 mod crew;
 mod cull;
+mod dealer;
 mod lanes;
 mod level;
 mod light;
@@ -39,12 +41,12 @@ mod rays;
 mod renderer;
 mod scan;
 mod setup;
-mod share;
 mod target;
 mod texels;
 mod upscale;
 mod vertex;
 mod visibility;
+mod work;
 
 pub use level::SimdLevel;
 pub use renderer::{SoftOptions, SoftRenderer};

@@ -1,7 +1,7 @@
 //! The colour of a surface that has more than a repeating diffuse map.
 
 use fearless_simd::prelude::*;
-use wobble_core::asset::{Assets, MapSlot, Wrap};
+use wobble_core::asset::{Assets, MapSlot, Texture, Wrap};
 use wobble_core::picture::frame::{Shading, Style};
 
 use crate::arithmetic::{quotient, reciprocal};
@@ -9,8 +9,7 @@ use crate::lanes::{Halves, Words, bottoms, down, float, halves};
 use crate::pixel::{Channels, Fragment, channel, modulate};
 use crate::texels::Sampler;
 
-/// The texel of a flat normal map.
-const FLAT: i16 = 16 | 16 << 5 | 31 << 10;
+const FLAT: i16 = Texture::FLAT as i16;
 const WHITE: i16 = -1;
 
 /// U and V out of 2^32, each at the even pixels and at the odd ones.

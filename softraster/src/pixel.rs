@@ -122,8 +122,7 @@ impl Pixels<'_, '_> {
             if KIND == SOLID { (Blend::Opaque, true) } else { (style.blend, style.writes_depth()) };
         let maps = (KIND == RICH).then(|| Maps::new(style, self.assets));
         let offsets = if style.dither { DITHER.simd_into(simd) } else { halves(simd, 0) };
-        // What is added or taken away fades to nothing.
-        let fog_colour = if blend == Blend::Opaque { self.sky } else { Rgb::BLACK };
+        let fog_colour = style.fog_colour(self.sky);
         let (fogged, fog_colour) = (triangles.fogged, three!(i => halves(simd, fog_colour.0[i].into())));
         let colours = &mut *self.band.colours;
         let depths = &mut self.band.depths[..colours.len()];

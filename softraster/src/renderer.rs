@@ -9,10 +9,11 @@ use wobble_core::picture::{DrawError, Frame, Image, Letterbox, Renderer, Size};
 use crate::SimdLevel;
 use crate::band::{Painter, Scratch};
 use crate::crew::Crew;
-use crate::share::{Dealer, Work};
+use crate::dealer::Dealer;
 use crate::target::{Band, Target};
 use crate::upscale::Upscaler;
 use crate::visibility::{Extent, Survey};
+use crate::work::Work;
 
 /// A band's colours and depths should stay in the second-level cache.
 const MOST_BLOCKS_IN_A_BAND: usize = 4800;

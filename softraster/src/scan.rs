@@ -9,14 +9,12 @@ use crate::coverage::{Edges, Spans};
 use crate::lanes::{Eight, Halves, Words, apart, load, words};
 use crate::pixel::Pixels;
 use crate::setup::{PLANES, Triangles};
-use crate::target::{EVEN_X, EVEN_Y};
+use crate::target::{EVEN_X, EVEN_Y, MOST_ROWS};
 
 /// The most blocks in a batch: one for each bit of a word.
 pub const BATCH: usize = 64;
 /// The blocks that are written at once. As many of them are kept as the row has.
 const RUN: usize = 8;
-/// A power of two above the rows of blocks in the largest picture, so that a mask does for a bounds check.
-const MOST_ROWS: usize = 256;
 
 /// One block of one triangle. Every field changes evenly from block to block, so one addition gives the next.
 #[derive(Clone, Copy, Default)]

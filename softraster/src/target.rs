@@ -4,6 +4,8 @@ use wobble_core::picture::{Image, Size};
 
 use crate::lanes::Eight;
 
+/// The rows of blocks in the largest picture, raised to a power of two so that a mask does for a bounds check.
+pub const MOST_ROWS: usize = (Size::MAX.height() as usize / 4).next_power_of_two();
 /// The column of each pixel in a block.
 pub const PIXEL_X: [i16; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
 /// The column and the row of the even pixels. Each odd one is below its even one.

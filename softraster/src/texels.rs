@@ -75,6 +75,7 @@ impl Addresses<'_> {
             let index = self.indices[pixel & 1][pixel >> 1] as u32 as usize;
             #[expect(unsafe_code, reason = "a check for each texel would cost a tenth of the frame")]
             // SAFETY: `locate` scales a fraction below 1 by each side, so the column and the row are in the texture.
+            // A side of up to 4096 fits the signed halves that it multiplies, and a texture has width times height texels.
             let texel = unsafe { *self.texels.get_unchecked(index) };
             *found = texel as i16;
         }

@@ -36,6 +36,9 @@ impl Texture {
     /// The bit of a texel that passes the alpha test.
     pub const OPAQUE: u16 = 1 << 15;
 
+    /// The texel of a normal map that tilts nothing.
+    pub const FLAT: u16 = 16 | 16 << 5 | 31 << 10;
+
     /// A texture from its texels, in rows from the top.
     pub fn new(width: u32, height: u32, texels: Vec<u16>) -> Result<Self, TextureError> {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {

@@ -1,4 +1,4 @@
-// Integer textures stand in for storage buffers, which WebGL2 lacks. records.rs says what is in them.
+// Integer textures stand in for storage buffers, which WebGL2 lacks. records.rs and resident.rs say what is in them.
 
 @group(0) @binding(0) var frame_words: texture_2d<i32>;
 @group(0) @binding(1) var mesh_words: texture_2d<i32>;

@@ -45,7 +45,7 @@ pub struct Conform {
     #[arg(long, conflicts_with = "files")]
     list: bool,
     /// Print the hash of each case as this machine's CPU draws it, and compare nothing
-    #[arg(long, conflicts_with_all = ["files", "list"])]
+    #[arg(long, conflicts_with_all = ["files", "list", "seed", "frames"])]
     hashes: bool,
     /// Save the reference's picture of each case into this folder, and compare nothing
     #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "list", "hashes"])]

@@ -1,6 +1,6 @@
 //! Tests boxes against the view.
 
-use super::view::Placement;
+use super::placement::WideMatrix;
 use super::{Frame, Item};
 use crate::asset::{Assets, Cluster};
 use crate::math::Vec3;
@@ -12,7 +12,7 @@ const MARGIN: i64 = 16;
 
 /// The view as one instance meets it.
 pub(super) struct Frustum<'a> {
-    pub placement: &'a Placement<'a>,
+    pub to_clip: &'a WideMatrix,
     pub near: i64,
     pub far: Option<i64>,
 }
@@ -34,7 +34,7 @@ impl Frustum<'_> {
     /// Where a box lies, or `None` if it is out of view. It is known to be inside all but `planes`.
     #[inline(always)]
     pub fn sight(&self, centre: Vec3, half_size: Vec3, mut planes: u8) -> Option<Sighting> {
-        let Placement { rows, pivot, offset, .. } = self.placement;
+        let WideMatrix { rows, pivot, offset } = self.to_clip;
         let ([x, y, z], half) = (centre.wide(), half_size.wide());
         let at = |i: usize| {
             ((rows[i][0] * (x - pivot[0]) + rows[i][1] * (y - pivot[1]) + rows[i][2] * (z - pivot[2])) >> 16)
@@ -79,7 +79,8 @@ impl Frame {
             && let Some(mesh) = draw.mesh.and_then(|id| assets.meshes.get(id))
             && let Some(boxes @ [first, _, ..]) = mesh.block_bounds.get(item.cluster.triangle_blocks())
         {
-            let frustum = Frustum { placement: &Placement::of(draw, first.min), near: draw.near.into(), far: None };
+            let frustum =
+                Frustum { to_clip: &WideMatrix::around(&draw.to_clip, first.min), near: draw.near.into(), far: None };
             for (planes, bounds) in found.iter_mut().zip(boxes) {
                 *planes = frustum.sight(bounds.centre(), bounds.half_size(), item.planes).map(|seen| seen.planes);
             }

@@ -26,7 +26,7 @@ pub struct Draw {
     pub style: u32,
     /// From its vertices, after skinning, to clip space.
     pub to_clip: Matrix,
-    /// How often its clip space was halved to stay below [`CLIP_LIMIT`]. `near` and `fog` are halved alike.
+    /// How often its clip space was halved to stay below 2^29. `near` and `fog` are halved alike.
     pub halvings: u32,
     /// W at the near plane.
     pub near: i32,

@@ -2,6 +2,7 @@
 
 use super::cull::{ALL_PLANES, Frustum, Sighting};
 use super::draw::matrix;
+use super::placement::Placement;
 use super::view::View;
 use super::{ColourMode, Draw, FogRamp, Frame, Item, Order, Shading, Skinning, Style, three};
 use crate::asset::cluster::{Branch, Content};
@@ -14,6 +15,7 @@ use crate::picture::{Blend, Inputs, Instance, Lighting, Shot};
 struct Walk<'a> {
     mesh: &'a Mesh,
     frustum: &'a Frustum<'a>,
+    halvings: u32,
     shading: Shading,
     blended: bool,
 }
@@ -44,7 +46,7 @@ impl Frame {
         let mut inputs = Inputs::new(shot, instance, material);
         assets.semantics.provide(shot, instance, material, &mut inputs);
         // Moving it out of the option would copy it.
-        let placement = &view.place(&inputs, &bounds);
+        let placement = &Placement::new(view, &inputs, &bounds);
         let placement = placement.as_ref()?;
         let halvings = placement.halvings;
         let fog = match halvings {
@@ -53,14 +55,14 @@ impl Frame {
             _ => FogRamp::new(shot.fog, halvings),
         };
         let near = (view.near >> halvings).max(1);
-        let frustum = Frustum { placement, near: near.into(), far: fog.end() };
+        let frustum = Frustum { to_clip: &placement.to_clip, near: near.into(), far: fog.end() };
         let whole = frustum.sight(bounds.centre(), bounds.half_size(), ALL_PLANES)?;
 
         let lit = !has(Define::Unlit);
         let lamps = self.lamps_reaching(if lit { self.all_lamps() } else { 0 }, whole.centre, whole.reach, halvings);
         let style = self.add_style(instance, material, &inputs, assets);
         let Style { shading, blend, .. } = self.styles[style as usize];
-        let walk = Walk { mesh, frustum: &frustum, shading, blended: blend != Blend::Opaque };
+        let walk = Walk { mesh, frustum: &frustum, halvings, shading, blended: blend != Blend::Opaque };
         match pose {
             // The tree's boxes do not hold a posed mesh.
             Some((influences, joints)) => {
@@ -88,11 +90,11 @@ impl Frame {
         self.draws.push(Draw {
             mesh: Some(instance.mesh),
             style,
-            to_clip: placement.matrix(),
+            to_clip: placement.to_clip.matrix(),
             halvings,
             near,
             fog,
-            mirrored: placement.mirrors(),
+            mirrored: placement.to_clip.mirrors(),
             colour_mode,
             ambient: three(|i| u16::from(ambient.0[i]) + u16::from(probe.0[i])),
             tint: inputs.tint,
@@ -117,7 +119,7 @@ impl Frame {
         lamps: u32,
     ) {
         if let Some(sighting) = walk.frustum.sight(centre, half, planes) {
-            let lamps = self.lamps_reaching(lamps, sighting.centre, sighting.reach, walk.frustum.placement.halvings);
+            let lamps = self.lamps_reaching(lamps, sighting.centre, sighting.reach, walk.halvings);
             self.add_branch(walk, content, index, sighting, lamps);
         }
     }
@@ -133,7 +135,7 @@ impl Frame {
                 }
             }
             Content::Leaf(cluster) => {
-                let w = sighting.centre[2] << walk.frustum.placement.halvings;
+                let w = sighting.centre[2] << walk.halvings;
                 let item = Item {
                     draw: self.draws.len() as u32,
                     cluster,

@@ -7,11 +7,13 @@ mod cull;
 mod draw;
 mod lamp;
 mod meshes;
+mod placement;
 mod quads;
 mod sky;
 mod sprites;
 mod style;
 mod view;
+mod wide;
 
 pub use draw::{ColourMode, Draw, FogRamp, Item, Matrix, Skinning};
 pub use lamp::Lamp;
@@ -23,7 +25,7 @@ use crate::asset::{Assets, Rgb, TriangleBlock, VertexBlock};
 use view::View;
 
 /// No clip-space coordinate reaches this, so sums and differences of two fit 32 bits with room to spare.
-pub const CLIP_LIMIT: i32 = 1 << 29;
+const CLIP_LIMIT: i32 = 1 << 29;
 
 /// `[0, 1, 2].map(value)`, but always inlined, which halves the time that a crowd takes.
 #[inline(always)]

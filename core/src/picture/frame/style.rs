@@ -81,6 +81,12 @@ impl Style {
         self.layer == Layer::World && self.blend == Blend::Opaque
     }
 
+    /// What fog turns its pixels into under `sky`. What is added or taken away fades to nothing.
+    #[inline]
+    pub fn fog_colour(&self, sky: Rgb) -> Rgb {
+        if self.blend == Blend::Opaque { sky } else { Rgb::BLACK }
+    }
+
     pub(super) fn bound(material: &Material, inputs: &Inputs, assets: &Assets) -> Self {
         Self::new(material, inputs.maps, inputs.tick, assets)
     }
