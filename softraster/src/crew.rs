@@ -10,8 +10,10 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// How long a thread stays awake for something that usually comes sooner than a sleeper wakes.
+/// How long a thread stays awake for another to finish, which is about what waking it would take.
 const PATIENCE: Duration = Duration::from_micros(60);
+/// Helpers stay awake between frames that come closer together than this, as they do without a display to wait for.
+const BRIEF_REST: Duration = Duration::from_micros(500);
 /// The last round, which ends the helpers.
 const DISMISSED: u64 = u64::MAX;
 
@@ -80,15 +82,16 @@ impl Board {
     }
 
     fn help(&self, number: usize) {
-        let mut done = 0;
+        let (mut done, mut rest) = (0, Duration::MAX);
         while done != DISMISSED {
             let is_called = || self.round.load(Ordering::Acquire) != done;
-            if !soon(is_called) {
+            let began = Instant::now();
+            if !(rest < BRIEF_REST && within(BRIEF_REST, is_called)) {
                 let mut asleep = self.asleep.lock().unwrap_or_else(PoisonError::into_inner);
                 *asleep += 1;
                 *self.alarm.wait_while(asleep, |_| !is_called()).unwrap_or_else(PoisonError::into_inner) -= 1;
             }
-            done = self.round.load(Ordering::Acquire);
+            (done, rest) = (self.round.load(Ordering::Acquire), began.elapsed());
             let lent = self.job.read().unwrap_or_else(PoisonError::into_inner);
             if lent.is_some_and(|job| catch_unwind(AssertUnwindSafe(|| job(number))).is_err()) {
                 self.panicked.store(true, Ordering::Relaxed);
@@ -109,13 +112,18 @@ impl Drop for Loan<'_> {
 }
 
 /// Whether `happened` turns true within [`PATIENCE`].
-pub fn soon(mut happened: impl FnMut() -> bool) -> bool {
+pub fn soon(happened: impl FnMut() -> bool) -> bool {
+    within(PATIENCE, happened)
+}
+
+fn within(limit: Duration, mut happened: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
     while !happened() {
-        if start.elapsed() > PATIENCE {
+        if start.elapsed() > limit {
             return false;
         }
-        std::hint::spin_loop();
+        // The thread that is waited for may need this core.
+        std::thread::yield_now();
     }
     true
 }

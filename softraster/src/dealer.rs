@@ -37,9 +37,10 @@ impl<'a> Dealer<'a> {
         Self { work, pile: pile.into(), wanted: false.into() }
     }
 
-    /// Calls `paint` for one task after another, until there are none for this thread.
-    pub fn serve(&self, mut paint: impl FnMut(Task<'a>)) {
-        while let Some(task) = self.next() {
+    /// Calls `paint` for one task after another, until there are none for this thread. Threads work from opposite
+    /// ends, so that each finds the rows of the last frame in its own cache.
+    pub fn serve(&self, thread: usize, mut paint: impl FnMut(Task<'a>)) {
+        while let Some(task) = self.next(thread.is_multiple_of(2)) {
             paint(task);
             self.pile().open -= 1;
         }
@@ -56,31 +57,28 @@ impl<'a> Dealer<'a> {
     pub fn share(&self, band: &mut Band<'a>, items_done: usize) {
         let mut pile = self.pile();
         if band.rows[0] < band.rows[1] && pile.offered.is_none() && self.wanted.swap(false, Ordering::Relaxed) {
-            pile.offered = Some(Task { band: self.work.cut(band, 2), items_done });
+            pile.offered = Some(Task { band: self.work.cut(band, 2, true), items_done });
         }
     }
 
-    fn next(&self) -> Option<Task<'a>> {
+    fn next(&self, from_top: bool) -> Option<Task<'a>> {
         let mut found = None;
         soon(|| {
             let mut pile = self.pile();
-            found = pile.offered.take().or_else(|| self.cut(&mut pile));
+            found = pile.offered.take().or_else(|| self.cut(&mut pile, from_top));
             pile.open += usize::from(found.is_some());
             let is_over = found.is_some() || pile.open == 0;
-            drop(pile);
             self.wanted.store(!is_over, Ordering::Relaxed);
-            // Leaves the lock to the others for a moment.
-            (0..if is_over { 0 } else { 16 }).for_each(|_| std::hint::spin_loop());
             is_over
         });
         self.wanted.store(false, Ordering::Relaxed);
         found
     }
 
-    fn cut(&self, pile: &mut Pile<'a>) -> Option<Task<'a>> {
+    fn cut(&self, pile: &mut Pile<'a>, from_top: bool) -> Option<Task<'a>> {
         let rest = pile.uncut.as_mut()?;
         let band = if pile.parts > 1 && rest.rows[0] < rest.rows[1] {
-            self.work.cut(rest, pile.parts)
+            self.work.cut(rest, pile.parts, from_top)
         } else {
             pile.uncut.take()?
         };

@@ -83,7 +83,7 @@ impl Renderer for SoftRenderer {
             Dealer::new(&work, whole, (stride * rows).div_ceil(MOST_BLOCKS_IN_A_BAND).next_multiple_of(threads));
         let paint = |thread: usize| {
             let scratch = &mut scratch[thread].lock().unwrap_or_else(PoisonError::into_inner);
-            dealer.serve(|task| simd.run(&mut Painter::new(frame, assets, extents, &dealer, task, scratch)));
+            dealer.serve(thread, |task| simd.run(&mut Painter::new(frame, assets, extents, &dealer, task, scratch)));
         };
         match crew {
             Some(crew) => crew.run(&paint),

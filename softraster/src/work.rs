@@ -45,10 +45,12 @@ impl Work {
         self.above[self.rows] >= 3000 * UNIT
     }
 
-    /// Cuts the top one of `parts` equal parts from `band`, which has at least two rows.
-    pub fn cut<'a>(&self, band: &mut Band<'a>, parts: usize) -> Band<'a> {
+    /// Cuts the top or the bottom one of `parts` equal parts from `band`, which has at least two rows.
+    pub fn cut<'a>(&self, band: &mut Band<'a>, parts: usize, from_top: bool) -> Band<'a> {
         let [first, last] = band.rows.map(|row| row as usize);
-        let goal = self.above[first] + (self.above[last + 1] - self.above[first]) / parts as i64;
-        band.take_top(1 + self.above[first + 1..last].partition_point(|&above| above < goal))
+        let (start, end) = (self.above[first], self.above[last + 1]);
+        let goal = if from_top { start + (end - start) / parts as i64 } else { end - (end - start) / parts as i64 };
+        let top = band.take_top(1 + self.above[first + 1..last].partition_point(|&above| above < goal));
+        if from_top { top } else { std::mem::replace(band, top) }
     }
 }
