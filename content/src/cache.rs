@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::files::Files;
 use crate::import::{ImportOptions, Imported, Progress, import};
+use crate::listings::Listed;
 use crate::sync::lock;
 use crate::trace::{Question, Recorder, Trace};
 use crate::{Result, shelf};
@@ -139,7 +140,8 @@ fn read_entry<T: DeserializeOwned>(entry: &Path, files: &dyn Files) -> Option<T>
     let bytes = fs::read(entry).ok()?;
     let (body, _) = bytes.split_last_chunk::<32>().filter(|(body, checksum)| blake3::hash(body) == **checksum)?;
     let (trace, value) = postcard::take_from_bytes::<Trace>(body).ok()?;
-    if trace.iter().any(|(question, answer)| question.ask(files) != *answer) {
+    let files = Listed::new(files);
+    if trace.iter().any(|(question, answer)| question.ask(&files) != *answer) {
         return None;
     }
     postcard::from_bytes(value).ok()

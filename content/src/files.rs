@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+pub use crate::listings::Listings;
 use crate::pack::Meter;
 use crate::{Error, Result};
 
@@ -60,6 +61,11 @@ pub trait Files: Send + Sync {
     ///
     /// Backslashes count as slashes. Letter case is ignored where no name matches exactly and only one matches at all.
     fn find(&self, from: &str, reference: &str) -> Result<String> {
+        self.find_with(&Listings::default(), from, reference)
+    }
+
+    /// As [`Files::find`], but lists only the folders that `listings` lacks. Files that wrap others pass on this call.
+    fn find_with(&self, listings: &Listings, from: &str, reference: &str) -> Result<String> {
         let fail = |reason: &str| Error::new(self.label(from), format!("`{reference}` {reason}"));
         let wanted = join(parent(from), reference).map_err(fail)?;
         if self.exists(&wanted) {
@@ -67,15 +73,12 @@ pub trait Files: Send + Sync {
         }
         let mut found = String::new();
         for part in wanted.split('/') {
-            let names = self.names(&found);
-            let names = || names.iter().map(|name| name.trim_end_matches('/'));
-            let lower = part.to_lowercase();
-            let mut alike = names().filter(|name| name.to_lowercase() == lower);
-            let name = match (alike.next(), alike.next()) {
-                _ if part == ".." || names().any(|name| name == part) => part,
-                (Some(only), None) => only,
-                (Some(one), Some(other)) => return Err(fail(&format!("could mean `{one}` or `{other}`"))),
-                (None, _) => return Err(fail("was not found")),
+            let alike = listings.alike(&found, part, || self.names(&found));
+            let name = match &alike[..] {
+                _ if part == ".." || alike.iter().any(|name| name == part) => part,
+                [only] => only,
+                [one, other, ..] => return Err(fail(&format!("could mean `{one}` or `{other}`"))),
+                [] => return Err(fail("was not found")),
             };
             found = if found.is_empty() { name.to_owned() } else { format!("{found}/{name}") };
         }

@@ -7,6 +7,7 @@ use wobble_core::model::Model;
 
 use crate::files::{Files, extension};
 pub use crate::fit::Fit;
+use crate::listings::Listed;
 use crate::material::OwnSemantics;
 use crate::{Error, Result, level, map, obj};
 
@@ -88,6 +89,7 @@ pub type Progress<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 /// Reads the model at `path`, by its extension.
 pub fn import(files: &dyn Files, path: &str, options: &ImportOptions, progress: Progress) -> Result<Imported> {
+    let files = &Listed::new(files);
     let mut imported = match extension(path).as_str() {
         "map" => return map::read(files, path, options, progress),
         "gltf" | "glb" => crate::gltf::read(files, path, options),

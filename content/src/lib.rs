@@ -23,6 +23,7 @@ mod error;
 mod fit;
 mod gltf;
 mod level;
+mod listings;
 mod map;
 mod obj;
 mod parsing;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::files::Files;
+use crate::files::{Files, Listings};
 use crate::sync::lock;
 
 /// One call of [`Files`].
@@ -107,8 +107,8 @@ impl Files for Recorder<'_> {
         exists
     }
 
-    fn find(&self, from: &str, reference: &str) -> Result<String> {
-        let found = self.files.find(from, reference);
+    fn find_with(&self, listings: &Listings, from: &str, reference: &str) -> Result<String> {
+        let found = self.files.find_with(listings, from, reference);
         self.note(Question::Find(from.into(), reference.into()), Answer::of_path(found.as_ref().ok()));
         found
     }

@@ -3,7 +3,7 @@ use std::io;
 
 use crate::Result;
 use crate::cache::Cache;
-use crate::files::Files;
+use crate::files::{Files, Listings};
 use crate::import::Progress;
 
 /// Something to load. Equal requests share one result.
@@ -43,8 +43,8 @@ impl Files for Source<'_> {
         self.files.exists(path)
     }
 
-    fn find(&self, from: &str, reference: &str) -> Result<String> {
-        self.files.find(from, reference)
+    fn find_with(&self, listings: &Listings, from: &str, reference: &str) -> Result<String> {
+        self.files.find_with(listings, from, reference)
     }
 
     fn label(&self, path: &str) -> String {

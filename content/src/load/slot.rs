@@ -13,6 +13,7 @@ use super::workers::Context;
 use super::{Request, Source, State, Step};
 use crate::files::Files;
 use crate::import::Progress;
+use crate::listings::Listed;
 use crate::sync::lock;
 use crate::trace::{Answer, Question, Recorder, Trace};
 use crate::{Error, Result};
@@ -113,10 +114,11 @@ impl<R: Request> Slot<R> {
         drop(inner);
 
         let visits = Visits::new(&*self.context.files);
+        let files = Listed::new(&visits);
         let (first, mut history) = (history.is_none(), history.unwrap_or_default());
-        let stale = first || history.recheck(&visits, &suspects);
+        let stale = first || history.recheck(&files, &suspects);
         let work =
-            if stale { Work::Done(self.read(&visits, old.as_deref(), &mut history, progress)) } else { Work::Idle };
+            if stale { Work::Done(self.read(&files, old.as_deref(), &mut history, progress)) } else { Work::Idle };
 
         let mut inner = lock(&self.inner);
         inner.new_folders.extend(visits.finish().filter(|folder| history.folders.insert(folder.clone())));

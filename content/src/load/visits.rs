@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::{io, mem};
 
@@ -6,11 +6,9 @@ use crate::files::{Files, parent};
 use crate::sync::lock;
 
 /// Files, for the length of one read, that note which folders are looked into.
-///
-/// Each is listed only once: a map tries dozens of spellings for each texture, and every miss takes a listing.
 pub(super) struct Visits<'a> {
     files: &'a dyn Files,
-    folders: Mutex<BTreeMap<String, Option<Vec<String>>>>,
+    folders: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Visits<'a> {
@@ -19,11 +17,11 @@ impl<'a> Visits<'a> {
     }
 
     pub fn finish(self) -> impl Iterator<Item = String> + use<> {
-        mem::take(&mut *lock(&self.folders)).into_keys()
+        mem::take(&mut *lock(&self.folders)).into_iter()
     }
 
     fn visit(&self, path: &str) -> &dyn Files {
-        lock(&self.folders).entry(parent(path).into()).or_default();
+        lock(&self.folders).insert(parent(path).into());
         self.files
     }
 }
@@ -34,7 +32,8 @@ impl Files for Visits<'_> {
     }
 
     fn names(&self, path: &str) -> Vec<String> {
-        lock(&self.folders).entry(path.into()).or_default().get_or_insert_with(|| self.files.names(path)).clone()
+        lock(&self.folders).insert(path.into());
+        self.files.names(path)
     }
 
     fn exists(&self, path: &str) -> bool {

@@ -231,6 +231,16 @@ fn problems_are_named_with_their_lines() {
     assert_eq!(lines, [Some(3), Some(11), Some(18)]);
 }
 
+#[test]
+fn every_missing_texture_is_named_and_the_first_get_suggestions() {
+    let brushes: String = (0..30).map(|n| cuboid([n * 16, 0, 0], [n * 16 + 8, 8, 8], &format!("brick{n}"))).collect();
+    let (map, options) =
+        (entity("worldspawn", "", &brushes), ImportOptions { bake: false, ..ImportOptions::default() });
+    let warnings = read_with(&map, &[("maps/textures/brick.png", b"")], &options).unwrap().warnings;
+    let suggestions = warnings.iter().filter(|warning| warning.message.contains("did you mean `brick`"));
+    assert_eq!((warnings.len(), suggestions.count()), (30, 20));
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 

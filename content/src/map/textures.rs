@@ -20,6 +20,8 @@ use crate::{Error, Result};
 const ROOTS: [&str; 3] = ["", "../", "../../"];
 /// Repeats a second by which liquids drift.
 const DRIFT: [Fixed; 2] = [Fixed::lit("0.06"), Fixed::lit("0.035")];
+/// The most missing textures that get a suggestion, since each is compared with every name that there is.
+const MAX_SUGGESTIONS: usize = 20;
 
 /// What a texture's name became.
 #[derive(Clone, Copy)]
@@ -40,6 +42,8 @@ pub(super) struct Library<'a> {
     /// The archives that the map names and that exist, with their labels. They are read when a folder lacks a texture.
     wads: OnceCell<Result<Vec<(String, Wad)>>>,
     looks: FxHashMap<(String, bool), Look>,
+    /// How many textures were found nowhere.
+    missing: usize,
     pub textures: TextureSet,
     pub materials: Vec<(String, Material)>,
 }
@@ -47,7 +51,7 @@ pub(super) struct Library<'a> {
 impl<'a> Library<'a> {
     pub fn new(files: &'a dyn Files, path: &'a str, world: Keys<'a>, semantics: OwnSemantics) -> Self {
         let (wads, looks, textures, materials) = Default::default();
-        Self { files, path, world, semantics, wads, looks, textures, materials }
+        Self { files, path, world, semantics, wads, looks, missing: 0, textures, materials }
     }
 
     /// The material of a part that is not drawn, which only names its purpose.
@@ -119,9 +123,14 @@ impl<'a> Library<'a> {
                 return self.textures.get_or_make(log.file, &format!("wad {lower}"), |_| texture);
             }
         }
-        let beside = self.files.names(format!("{}/textures", parent(self.path)).trim_start_matches('/'));
-        let stems = beside.iter().filter_map(|file| Some(file.rsplit_once('.')?.0));
-        let unknown = names::unknown("texture", name, stems.chain(wads.iter().flat_map(|(_, wad)| wad.names())));
+        self.missing += 1;
+        let unknown = if self.missing <= MAX_SUGGESTIONS {
+            let beside = self.files.names(format!("{}/textures", parent(self.path)).trim_start_matches('/'));
+            let stems = beside.iter().filter_map(|file| Some(file.rsplit_once('.')?.0));
+            names::unknown("texture", name, stems.chain(wads.iter().flat_map(|(_, wad)| wad.names())))
+        } else {
+            names::unknown("texture", name, [])
+        };
         log.warn(Some(side.line), format!("{unknown} (looked in `textures/` and in the WAD files of the `wad` key)"));
         self.textures.stand_in(log.file)
     }
