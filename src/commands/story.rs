@@ -17,10 +17,10 @@ use super::Outcome;
 pub struct Story {
     /// The story's main .ink file
     file: PathBuf,
-    /// Start at this knot or knot.stitch, not at the top
+    /// Start at this knot, knot.stitch or knot.label, not at the top
     #[arg(long)]
     knot: Option<String>,
-    /// List the knots, and play nothing
+    /// List the knots, stitches and labels to start at, and play nothing
     #[arg(long, conflicts_with = "knot")]
     knots: bool,
     /// The seed of RANDOM and of shuffles

@@ -1,5 +1,6 @@
 //! Ink stories, compiled from their source by brink.
 
+mod labels;
 mod measure;
 mod mend;
 mod sources;
@@ -9,6 +10,7 @@ use std::thread;
 use brink_compiler::{CompileError, DiagnosticCode, ResolvedDiagnostic, Severity};
 use brink_environment::{OptionOverrides, Project};
 use brink_format::{NameId, StoryData};
+use rustc_hash::FxHashSet;
 
 pub use self::measure::MEASURE;
 use self::sources::Sources;
@@ -75,6 +77,7 @@ impl Script {
         }
         mend::restore(&mut output.data);
         measure::add_calls(&mut output.data).ok_or_else(|| sources.error(None, "the story has too many names"))?;
+        labels::add_paths(&mut output.data, &sources);
         // E035 is about names such as `get`, `chance` and `keys`, which are brink's own functions and not Ink's.
         output.warnings.retain(|doubt| doubt.severity == Severity::Warning && doubt.code != DiagnosticCode::E035);
         output.warnings.retain(|doubt| sources.files.contains_key(&doubt.path));
@@ -86,10 +89,14 @@ impl Script {
         &self.data
     }
 
-    /// Where a conversation can start: each `knot`, `knot.stitch` and label, sorted.
+    /// Where a conversation can start, sorted: each `knot` and `knot.stitch` that takes no arguments, and each label of
+    /// a choice or gather, as `knot.label` or `knot.stitch.label`.
     pub fn knots(&self) -> Vec<&str> {
-        let mut knots: Vec<_> = self.data.address_paths.iter().map(|address| self.name(address.path)).collect();
-        knots.retain(|knot| !knot.is_empty());
+        let containers = self.data.containers.iter();
+        let with_arguments: FxHashSet<_> = containers.filter(|own| own.param_count > 0).map(|own| own.id).collect();
+        let starts = self.data.address_paths.iter().filter(|address| !with_arguments.contains(&address.target));
+        let mut knots: Vec<_> = starts.map(|address| self.name(address.path)).collect();
+        knots.retain(|knot| !knot.is_empty() && !labels::is_internal(knot));
         knots.sort_unstable();
         knots.dedup();
         knots
@@ -182,6 +189,25 @@ mod tests {
         assert_eq!(script.variables().collect::<Vec<_>>(), ["trust"]);
         assert_eq!(script.externals().collect::<Vec<_>>(), [External { name: "give", has_fallback: false }]);
         assert_eq!(script.mentions("sound"), [Mention { value: "hi.wav", file: "story/parts/one part.ink", line: 5 }]);
+    }
+
+    #[test]
+    fn a_conversation_can_start_at_any_label_but_not_where_arguments_are_needed() {
+        let story = "* (first) a\n- -> END\n=== keeper ===\n(aside)\n* (asked) b\n  * * ( deep ) c\n  - - (in) x\n+ d\n- (after) -> END\n\
+                     = rest\n+ (asked) e\n- -> END\n== greet(name)\n-> END\n== function twice(x)\n~ return 2 * x";
+        assert_eq!(
+            load(&[("a.ink", story)]).unwrap().knots(),
+            [
+                "first",
+                "keeper",
+                "keeper.after",
+                "keeper.asked",
+                "keeper.deep",
+                "keeper.in",
+                "keeper.rest",
+                "keeper.rest.asked"
+            ]
+        );
     }
 
     #[test]

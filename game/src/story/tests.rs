@@ -70,6 +70,12 @@ LIST mood = (calm), wary, angry
 - -> ask";
 
 #[test]
+fn a_conversation_starts_at_the_label_of_a_choice() {
+    let (story, _) = started("== keeper\n* [Go] Bye.\n* (asked) [Ask] Asked {asked} time.\n- -> END", "keeper.asked");
+    assert_eq!(said(&story), "Asked 1 time.");
+}
+
+#[test]
 fn what_follows_a_line_waits_until_it_is_read() {
     let source = "EXTERNAL give(x)\nVAR over = false\nOne <>\nline. # a\n~ give(1)\n~ give(2)\nTwo.\n~ give(3)\n<> More.\n~ over = true\n-> END";
     let (mut story, mut keys) = started(source, "");
