@@ -9,7 +9,7 @@ use wobble::content::images::write_picture;
 use wobble::content::sound::encode_wav;
 use wobble::data::Data;
 use wobble::game::sound::{FRAMES_PER_TICK, RATE};
-use wobble::game::{Divergence, Game, Playback, Replay, Save};
+use wobble::game::{Game, Playback, Replay, Save};
 use wobble::input::Input;
 use wobble::player::{self, Played};
 
@@ -80,11 +80,11 @@ impl Session {
         }
         let played = if self.headless {
             let mut mix = Vec::new();
-            let (ticks, divergence) = self.run_headless(&mut game, playback, &mut mix);
+            let played = self.run_headless(&mut game, playback, &mut mix);
             if let Some(path) = &self.sound {
                 write_atomically(path, &encode_wav(RATE, &mix))?;
             }
-            Ok(Played { ticks, divergence, ..Played::default() })
+            Ok(played)
         } else {
             player::run(&mut game, self.window_options(playback, is_scene, shared))
         };
@@ -123,28 +123,16 @@ impl Session {
         }
     }
 
-    /// The ticks that were played, and where a replay diverged.
-    fn run_headless(
-        &self,
-        game: &mut Game,
-        mut playback: Option<Playback>,
-        mix: &mut Vec<[i16; 2]>,
-    ) -> (u64, Option<Divergence>) {
-        let limit = self.ticks.unwrap_or(if playback.is_some() { u64::MAX } else { USUAL_TICKS });
-        for tick in 0..limit {
-            match playback.as_mut().map(|playback| playback.step(game)) {
-                Some(Ok(true)) => {}
-                Some(Err(divergence)) => return (divergence.tick, Some(divergence)),
-                Some(Ok(false)) if self.ticks.is_none() => return (tick, None),
-                Some(Ok(false)) | None => game.tick(Input::default()),
-            }
+    fn run_headless(&self, game: &mut Game, mut playback: Option<Playback>, mix: &mut Vec<[i16; 2]>) -> Played {
+        let (mut played, limit) = (Played::default(), self.ticks.or(playback.is_none().then_some(USUAL_TICKS)));
+        while played.tick(game, playback.as_mut(), limit, Input::default) {
             if self.sound.is_some() {
                 let mut frames = [[0; 2]; FRAMES_PER_TICK];
                 game.mixer().render(frames.as_flattened_mut());
                 mix.extend(frames);
             }
         }
-        (limit, None)
+        played
     }
 
     /// Writes the files that were asked for, and the result.

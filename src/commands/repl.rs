@@ -100,8 +100,7 @@ impl Completer for Words<'_> {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let typed = &line[..cursor];
-        Ok((typed.rfind([' ', '(']).map_or(0, |at| at + 1), self.0.borrow().complete(typed)))
+        Ok(self.0.borrow().complete(&line[..cursor]))
     }
 }
 

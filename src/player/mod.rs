@@ -16,7 +16,7 @@ mod profile;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use wobble_core::input::Button as Action;
+use wobble_core::input::{Button as Action, Input};
 use wobble_core::picture::{Shot, Size};
 use wobble_game::menus::{MenuEvent, Menus, Screen};
 use wobble_game::settings::{RendererChoice, Settings};
@@ -28,7 +28,7 @@ use crate::window::{self, Button, Devices, Error, Event, RendererMode, Window};
 use console::Console;
 use controls::Controls;
 use profile::{Profile, Slot};
-pub use profile::{folder, folder_name};
+pub use profile::{folder, folder_name, slug};
 
 /// Ticks of an ending before a key leaves it, so that one which was meant for the game does not.
 const ENDING_TICKS: u32 = 180;
@@ -59,6 +59,34 @@ pub struct Played {
     pub divergence: Option<Divergence>,
     /// What went wrong in the game's files and rules. Each was shown and printed as it came.
     pub problems: Vec<wobble_content::Error>,
+}
+
+impl Played {
+    /// Plays and counts one tick: that of `playback`, or without one, of `input`. Returns `false` once the run is over,
+    /// which is at a divergence or after `limit` ticks. Only without a limit does it end with the replay.
+    pub fn tick(
+        &mut self,
+        game: &mut Game,
+        playback: Option<&mut Playback>,
+        limit: Option<u64>,
+        input: impl FnOnce() -> Input,
+    ) -> bool {
+        if limit == Some(self.ticks) {
+            return false;
+        }
+        match playback.map(|playback| playback.step(game)) {
+            None => game.tick(input()),
+            Some(Ok(true)) => {}
+            Some(Ok(false)) if limit.is_some() => game.tick(Input::default()),
+            Some(Ok(false)) => return false,
+            Some(Err(divergence)) => {
+                (self.ticks, self.divergence) = (divergence.tick, Some(divergence));
+                return false;
+            }
+        }
+        self.ticks += 1;
+        true
+    }
 }
 
 /// Plays `game` until the player quits.
@@ -209,20 +237,9 @@ impl Player {
     fn advance(&mut self, game: &mut Game) -> bool {
         let ticks = self.window.borrow().ticks();
         for _ in 0..ticks {
-            if self.last_tick == Some(self.played.ticks) {
+            if !self.played.tick(game, self.playback.as_mut(), self.last_tick, || self.controls.tick()) {
                 return false;
             }
-            match self.playback.as_mut().map(|playback| playback.step(game)) {
-                None => game.tick(self.controls.tick()),
-                Some(Ok(true)) => {}
-                Some(Ok(false)) if self.last_tick.is_some() => game.tick(Default::default()),
-                Some(Ok(false)) => return false,
-                Some(Err(divergence)) => {
-                    (self.played.ticks, self.played.divergence) = (divergence.tick, Some(divergence));
-                    return false;
-                }
-            }
-            self.played.ticks += 1;
         }
         let reached = std::mem::replace(&mut self.checkpoints, game.checkpoints_reached()) != self.checkpoints;
         if reached && self.playback.is_none() && game.ending().is_none() {

@@ -99,9 +99,14 @@ pub fn folder(title: &str) -> Option<PathBuf> {
 
 /// The last part of [`folder`], which every file system takes. Its hash keeps apart the titles that would otherwise share one.
 pub fn folder_name(title: &str) -> String {
+    format!("{}-{}", slug(title, 40), &blake3::hash(title.as_bytes()).to_hex()[..16])
+}
+
+/// The words of `title` in lower case with hyphens between, cut to `length` characters, or `game` if it has none.
+pub fn slug(title: &str, length: usize) -> String {
+    // Players' saves are found by this, so no title's result may ever change.
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let plain: String = words.join("-").to_lowercase().chars().take(40).collect();
-    format!("{}-{}", if plain.is_empty() { "game" } else { &plain }, &blake3::hash(title.as_bytes()).to_hex()[..16])
+    if words.is_empty() { "game".to_owned() } else { words.join("-").to_lowercase().chars().take(length).collect() }
 }
 
 #[cfg(test)]
@@ -114,6 +119,13 @@ mod tests {
     fn a_title_is_only_text() {
         assert!(folder_name("../The Well: 2").starts_with("the-well-2-"));
         assert_ne!(folder_name("?"), folder_name("!"));
+    }
+
+    #[test]
+    fn saves_stay_where_players_have_them() {
+        assert_eq!(folder_name(""), "game-af1349b9f5f9a1a6");
+        assert!(folder_name("The Keeper's Café").starts_with("the-keeper-s-café-"));
+        assert!(folder_name(&"É".repeat(50)).starts_with(&("é".repeat(40) + "-")));
     }
 
     #[test]

@@ -72,9 +72,9 @@ impl Game {
         }
     }
 
-    /// The words that could end `line`, sorted, for completion.
-    pub fn complete(&self, line: &str) -> Vec<String> {
-        let (before, start) = line.rsplit_once([' ', '(']).unwrap_or(("", line));
+    /// For completion: the byte at which the last word of `line` starts, and the words that it could become, sorted.
+    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
+        let (before, typed) = line.rsplit_once([' ', '(']).unwrap_or(("", line));
         let (world, registry) = (&self.world, &self.world.library().registry);
         let mut words: Vec<&str> = match before.split_whitespace().next() {
             None => COMMANDS.iter().map(|command| command.0).chain(registry.action_names()).collect(),
@@ -84,10 +84,10 @@ impl Game {
             Some("get" | "set") => world.state.store.iter().map(|(key, _)| key).chain(world.names()).collect(),
             Some(_) => world.names().chain(world.library().prefabs.keys().map(String::as_str)).collect(),
         };
-        words.retain(|word| word.starts_with(start));
+        words.retain(|word| word.starts_with(typed));
         words.sort_unstable();
         words.dedup();
-        words.into_iter().map(str::to_owned).collect()
+        (line.len() - typed.len(), words.into_iter().map(str::to_owned).collect())
     }
 
     /// Lets the console's `screenshot` draw. A game knows no renderer itself.
@@ -98,6 +98,8 @@ impl Game {
     /// Runs a line that changes the game, and records it.
     pub(super) fn interfere(&mut self, line: &str) -> Reply<()> {
         self.record_event(|| Event::Command(line.to_owned()));
+        // Where nothing watches the files, this is the only way to try a missing one again.
+        self.scenery.kit.missed.clear();
         let done = match split(line) {
             ("use", name) => self.world.target(unquoted(name), cause()).map(|entity| {
                 self.world.signal(Signal::to("use", self.world.id(entity)).by(Id::player()));

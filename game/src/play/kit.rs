@@ -14,7 +14,7 @@ use wobble_core::model::Figure;
 use wobble_core::picture::SkyBox;
 use wobble_core::world::MeasuredModel;
 
-use super::project::Project;
+use super::project::{Lookout, Project};
 use crate::panels::Picture;
 
 macro_rules! requests {
@@ -78,11 +78,17 @@ pub(crate) struct Kit {
     pub materials: Shelf<LoadMaterial, MaterialId>,
     pub skies: Shelf<LoadSky, SkyBox>,
     pub sounds: Shelf<LoadSound, Arc<Sound>>,
+    /// The names that came up in play and are no file's. One that appears causes a reload, which makes a new kit.
+    pub missed: BTreeMap<String, Handle<Lookout>>,
 }
 
 impl Kit {
     /// Whether there is nothing more to ask for under `name`.
     pub fn knows(&self, topic: Topic, name: &str) -> bool {
+        self.has_asked_for(topic, name) || self.missed.contains_key(name)
+    }
+
+    fn has_asked_for(&self, topic: Topic, name: &str) -> bool {
         match topic {
             _ if name.is_empty() => true,
             Topic::Model | Topic::Level => self.models.0.contains_key(name),
@@ -102,7 +108,7 @@ impl Kit {
         topic: Topic,
         name: &str,
     ) -> std::result::Result<(), String> {
-        if self.knows(topic, name) {
+        if self.has_asked_for(topic, name) {
             return Ok(());
         }
         let path = project.locate(scene, name)?;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use wobble_content::files::{Files, Folder};
-use wobble_content::load::{Keep, Loader, Request, Source};
+use wobble_content::load::{Handle, Keep, Loader, Request, Source};
 use wobble_content::manifest::{self, Manifest};
 use wobble_content::placement::{Catalog, LoadCatalog};
 use wobble_content::scene::{self, problem_in};
@@ -46,6 +46,21 @@ impl Request for LoadScene {
             source.read(&self.0)?;
         }
         scene::read(source, &self.0)
+    }
+}
+
+/// Has news when a file that a scene names comes or goes.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Lookout {
+    scene: String,
+    name: String,
+}
+
+impl Request for Lookout {
+    type Output = Option<String>;
+
+    fn read(&self, source: &Source) -> Result<Option<String>> {
+        Ok(search(source, &self.scene, &self.name))
     }
 }
 
@@ -141,16 +156,7 @@ impl Project {
     /// The path of a file that is named while `scene` plays: from the game's folder, or else beside the scene.
     pub fn locate(&self, scene: &str, name: &str) -> std::result::Result<String, String> {
         let files = self.files();
-        // A sky's `*` stands for any of its faces.
-        let faces = if name.contains('*') { &["px", "right"][..] } else { &[""] };
-        let found = ["", scene].into_iter().flat_map(|from| faces.iter().map(move |face| (from, face))).find_map(
-            |(from, face)| {
-                let path = files.find(from, &name.replace('*', face)).ok()?;
-                let pattern = path.to_ascii_lowercase().rfind(face).filter(|_| !face.is_empty());
-                Some(pattern.map_or(path.clone(), |at| format!("{}*{}", &path[..at], &path[at + face.len()..])))
-            },
-        );
-        found.ok_or_else(|| {
+        search(files, scene, name).ok_or_else(|| {
             let cause = files.find("", name).err().map(|error| error.message).unwrap_or_default();
             let folder = wobble_content::files::parent(name);
             let known: Vec<_> = files.names(folder).iter().map(|own| format!("{folder}/{own}")).collect();
@@ -161,10 +167,28 @@ impl Project {
         })
     }
 
+    /// Has the loader notice, while the handle is held, when [`Project::locate`] would answer otherwise than now.
+    pub fn look_out_for(&mut self, scene: &str, name: &str) -> Handle<Lookout> {
+        let handle = self.loader.load(Lookout { scene: scene.into(), name: name.into() });
+        // Left to arrive later, its first answer would count as news.
+        drop(handle.wait());
+        handle
+    }
+
     /// An error at the place where `file` mentions something.
     pub fn error_at(&self, file: &str, mention: &Mention, message: String) -> Error {
         scene::located(self.files().label(file), Mismatch::new(mention.line, message))
     }
+}
+
+fn search(files: &dyn Files, scene: &str, name: &str) -> Option<String> {
+    // A sky's `*` stands for any of its faces.
+    let faces = if name.contains('*') { &["px", "right"][..] } else { &[""] };
+    ["", scene].into_iter().flat_map(|from| faces.iter().map(move |face| (from, face))).find_map(|(from, face)| {
+        let path = files.find(from, &name.replace('*', face)).ok()?;
+        let pattern = path.to_ascii_lowercase().rfind(face).filter(|_| !face.is_empty());
+        Some(pattern.map_or(path.clone(), |at| format!("{}*{}", &path[..at], &path[at + face.len()..])))
+    })
 }
 
 fn compile(manifest: &Manifest, registry: Registry) -> (Arc<Library>, Arc<Prefab>, Vec<Problem>) {

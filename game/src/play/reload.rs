@@ -6,8 +6,7 @@
 use std::collections::BTreeSet;
 use std::mem::swap;
 
-use wobble_content::files::Files;
-use wobble_content::load::{Keep, Request, Source, Step};
+use wobble_content::load::{Keep, Step};
 use wobble_content::{Error, Result};
 use wobble_core::asset::Assets;
 use wobble_core::world::Stage;
@@ -24,21 +23,6 @@ pub(super) struct Reload {
     stale: bool,
     /// Why the last reload failed, and all that it had loaded or missed, since mending one of those may cure it.
     failure: Option<(Error, Keep)>,
-}
-
-/// Has news when a file that a scene names comes or goes.
-#[derive(PartialEq, Eq, Hash)]
-struct Lookout {
-    scene: String,
-    name: String,
-}
-
-impl Request for Lookout {
-    type Output = [bool; 2];
-
-    fn read(&self, source: &Source) -> Result<[bool; 2]> {
-        Ok(["", &self.scene].map(|from| source.find(from, &self.name).is_ok()))
-    }
 }
 
 impl Game {
@@ -121,7 +105,7 @@ fn load_again(project: &mut Project, path: &str, assets: &mut Assets) -> Result<
     let Err(error) = all_of(&scenery.errors) else { return Ok(scenery) };
     scenery.kit.release(assets);
     for (_, mention) in &scenery.mentions {
-        project.loader.load(Lookout { scene: path.into(), name: mention.name.replace('*', "px") }).wait()?;
+        project.look_out_for(path, &mention.name);
     }
     Err(error)
 }

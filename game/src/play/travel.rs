@@ -113,10 +113,12 @@ impl Game {
         }
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for (topic, name) in missing {
-            let wanted = kit.want(&mut self.project, &self.scenery.path, topic, &name);
-            errors.extend(
-                wanted.err().map(|message| Error::new(self.project.files().label(&self.scenery.path), message)),
-            );
+            // First, so that a file which appears between the two searches is not lost.
+            let lookout = self.project.look_out_for(&self.scenery.path, &name);
+            if let Err(message) = kit.want(&mut self.project, &self.scenery.path, topic, &name) {
+                errors.push(Error::new(self.project.files().label(&self.scenery.path), message));
+                kit.missed.insert(name, lookout);
+            }
         }
         kit.make(&mut self.assets, &mut errors, &mut warnings);
         self.world.models = kit.measured();

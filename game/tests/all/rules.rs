@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use wobble_content::files::{Files, Folder};
 use wobble_core::data::Data;
+use wobble_core::input::Input;
 use wobble_core::logic::parse_script;
 use wobble_game::{Game, Options, check};
 
@@ -56,6 +58,40 @@ fn a_scene_that_cannot_be_entered_leaves_the_player_free() {
     let state = &game.world().state;
     assert_eq!((game.scene(), state.input_locked, state.fade.level), ("a.toml", false, 0));
     assert!(game.take_problems()[0].message.contains("b.toml:1"));
+}
+
+#[test]
+fn a_missing_file_is_looked_for_once_and_again_when_it_appears() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    write("game.toml", "scene = 'a.toml'");
+    write(
+        "a.toml",
+        "[[entity]]\nname = 'rock'\nmodel = 'old.obj'\non_start = \"set rock.model.file = 'new' + '.obj'\"",
+    );
+    write("old.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    let files = Arc::new(Folder::new(folder.path()));
+    let mut game = Game::open(files.clone(), Options::default()).unwrap();
+    assert!(game.take_problems()[0].message.starts_with("`new.obj` was not found"));
+    game.tick(Input::default());
+    assert_eq!((game.take_problems(), game.refresh()), (vec![], false));
+
+    write("new.obj", &files.read_text("old.obj").unwrap());
+    game.tick(Input::default());
+    assert!(!game.world().models.contains_key("new.obj"));
+    assert!(game.refresh() && game.world().models.contains_key("new.obj"));
+
+    for _ in 0..2 {
+        game.command("play_sound gone.wav").unwrap();
+        assert!(game.take_problems()[0].message.starts_with("`gone.wav` was not found"));
+    }
+}
+
+#[test]
+fn completion_tells_where_the_last_word_starts() {
+    let game = open(files("keys.coins = 1", ""));
+    assert_eq!(game.complete("hel"), (0, vec!["help".to_owned()]));
+    assert_eq!(game.complete("get abs(coi"), (8, vec!["coins".to_owned()]));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What differs between the systems that a game is exported for.
 
 use clap::ValueEnum;
+use wobble::player::{folder_name, slug};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Platform {
@@ -58,7 +59,7 @@ impl Platform {
 
     /// Where the saves of the game with `title` are, as a player would type it.
     pub fn saves(self, title: &str) -> String {
-        self.pick("~/.local/share/wobble/", "%APPDATA%\\wobble\\").to_owned() + &wobble::player::folder_name(title)
+        self.pick("~/.local/share/wobble/", "%APPDATA%\\wobble\\").to_owned() + &folder_name(title)
     }
 
     /// `text` with this system's line ends.
@@ -73,11 +74,8 @@ impl Platform {
 
 /// The title's words, as a name that is a plain file on every system.
 pub fn program_name(title: &str) -> String {
-    let title = title.replace(['\'', '\u{2019}'], "");
-    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name: String = words.join("-").to_lowercase().chars().take(48).collect();
+    let name = slug(&title.replace(['\'', '\u{2019}'], ""), 48);
     match name.trim_end_matches(char::is_numeric) {
-        _ if name.is_empty() => "game".to_owned(),
         // Windows keeps these for devices, and the last is the folder beside the program.
         "con" | "prn" | "aux" | "nul" | "com" | "lpt" | "data" => name + "-game",
         _ => name,
@@ -98,6 +96,7 @@ mod tests {
             ("COM1", "com1-game"),
             ("Data", "data-game"),
             ("1984", "1984"),
+            (&"A".repeat(60), &"a".repeat(48)),
         ] {
             assert_eq!(program_name(title), name);
         }
