@@ -6,6 +6,7 @@ use std::ffi::{CStr, c_int, c_long, c_uint};
 use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull};
 use std::rc::Rc;
+use std::sync::Once;
 
 use raw_window_handle::{RawDisplayHandle, RawWindowHandle, XlibDisplayHandle, XlibWindowHandle};
 use x11_dl::xlib::{self, Xlib};
@@ -90,6 +91,9 @@ impl Drop for Connection {
 pub fn screen_size() -> Option<[u32; 2]> {
     let connection = Connection::open()?;
     let root = connection.attributes(connection.root());
+    // A server that loses its last client resets, and drops whoever is connecting. So one connection is never closed.
+    static KEPT: Once = Once::new();
+    KEPT.call_once(|| std::mem::forget(connection));
     Some([root.width as u32, root.height as u32])
 }
 

@@ -58,14 +58,19 @@ impl Drop for Machine {
 impl Machine {
     /// None, with a word of why, where the tools are missing. That is a failure under `CI=true`.
     pub fn start() -> Option<Self> {
-        let machine = Self::try_start();
+        Self::start_with("-noreset")
+    }
+
+    /// `when_alone` is the X server's option for what to do when its last client leaves.
+    pub fn start_with(when_alone: &str) -> Option<Self> {
+        let machine = Self::try_start(when_alone);
         if machine.is_none() {
             wobble_conformance::skip_test("Xvfb, xdotool or lavapipe");
         }
         machine
     }
 
-    fn try_start() -> Option<Self> {
+    fn try_start(when_alone: &str) -> Option<Self> {
         Command::new("xdotool").arg("version").output().ok()?;
         let mut manifests = fs::read_dir("/usr/share/vulkan/icd.d").ok()?.flatten();
         let lavapipe = manifests.find(|entry| entry.file_name().to_string_lossy().starts_with("lvp_icd"))?;
@@ -82,7 +87,7 @@ impl Machine {
         fs::write(folder.path().join("pyramid.obj"), PYRAMID).unwrap();
 
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -screen 0 400x300x24 -nolisten tcp -noreset -nocursor -fbdir".split(' '));
+        xvfb.arg(when_alone).args("-displayfd 1 -screen 0 400x300x24 -nolisten tcp -nocursor -fbdir".split(' '));
         let mut server = Running(xvfb.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?);
         let number = BufReader::new(server.0.stdout.as_mut()?).lines().next()?.ok()?;
         Some(Self { server, display: format!(":{number}"), folder })

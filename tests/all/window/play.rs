@@ -146,3 +146,11 @@ fn a_pack_that_is_named_by_its_meta_file_opens_on_its_title() {
     game.ask_to_end();
     assert_eq!(machine.result(game)["ticks"], 0);
 }
+
+/// A server that resets when it is left alone fails only some starts. One that ends then fails them all.
+#[test]
+fn opening_a_window_never_leaves_the_x_server_without_a_client() {
+    let Some(machine) = Machine::start_with("-terminate") else { return };
+    fs::write(machine.path("yard.toml"), "[[entity]]\nmodel = 'pyramid.obj'\n").unwrap();
+    assert_eq!(machine.run(&mut machine.wobble("play yard.toml --renderer soft --ticks 2", "none"))["ticks"], 2);
+}
