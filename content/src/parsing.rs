@@ -38,8 +38,16 @@ fn in_plain_words(message: &str) -> String {
 pub fn toml<T: DeserializeOwned>(label: &str, text: &str) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        Error::new(label, suggesting(error.message())).at_offset(text, offset)
+        Error::new(label, unseen_cause(text, offset).to_owned() + &suggesting(error.message())).at_offset(text, offset)
     })
+}
+
+/// What to put before an error at a byte of `text`, if its line has a no-break space. That cannot be seen, and comes
+/// along with text that is copied from a web page.
+pub fn unseen_cause(text: &str, offset: usize) -> &'static str {
+    let start = text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
+    let is_pasted = text[start..].lines().next().is_some_and(|line| line.contains('\u{a0}'));
+    if is_pasted { "this line has a no-break space (U+00A0): " } else { "" }
 }
 
 /// Serde's "unknown field `a`, expected one of `b`, `c`" with the nearest name in place of the list, if one is near.
@@ -91,6 +99,13 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
+
+    #[test]
+    fn a_no_break_space_is_named_only_on_the_faulty_line() {
+        let error = |text| super::toml::<toml::Table>("a", text).unwrap_err().to_string();
+        assert!(error("b = 1\nc =\u{a0}'d'").starts_with("a:2: this line has a no-break space"));
+        assert!(!error("b = '\u{a0}'\nc = ").contains("no-break"));
+    }
 
     #[test]
     fn a_wrong_type_is_named_in_plain_words_with_its_place_once() {

@@ -5,6 +5,7 @@ use toml::de::{DeTable, DeValue};
 use wobble_core::data::{Data, Kind, Mismatch};
 
 use super::{Lines, MAX_DEPTH, Result};
+use crate::parsing::unseen_cause;
 
 /// TOML has no null, so a table of just this key stands for it.
 const NULL: &str = "$null";
@@ -14,9 +15,7 @@ pub fn parse_toml(text: &str) -> Result {
     let lines = Lines::new(text);
     let table = DeTable::parse(text).map_err(|error| {
         let line = error.span().map_or(0, |span| lines.at(span.start));
-        // It cannot be seen, and comes along with text that is copied from a web page.
-        let is_pasted = text.lines().zip(1..).any(|(text, number)| number == line && text.contains('\u{a0}'));
-        let hint = if is_pasted { "this line has a no-break space (U+00A0): " } else { "" };
+        let hint = error.span().map_or("", |span| unseen_cause(text, span.start));
         Mismatch::new(line, format!("{hint}{}", error.message()))
     })?;
     from_toml(&Spanned::new(0..0, DeValue::Table(table.into_inner())), &lines, 2 * MAX_DEPTH)
