@@ -2,6 +2,7 @@
 //!
 //! Boxes are tested eight at a time in `f32`, with a margin wider than its rounding, so they only rule triangles out.
 //! The triangles decide, in `f64`. A result therefore depends neither on the tree nor on the CPU's vector instructions.
+//! Nothing here may use `mul_add`, which only some levels fuse. Rust never fuses a product and a sum by itself.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, mask32x8};
@@ -216,12 +217,23 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
+    /// Every level that this CPU has.
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let lesser =
+            [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let lesser: [Option<Level>; 0] = [];
+        lesser.into_iter().flatten().chain([Level::fallback(), best]).collect()
+    }
+
     proptest! {
         #![proptest_config(seeded(60))]
 
         /// Corners and rays keep to a coarse grid, so that rays run along boxes' sides and through shared edges.
         #[test]
-        fn the_tree_finds_what_a_search_of_every_triangle_does(seed: u64, count in 0..150_usize, far: bool) {
+        fn every_simd_level_finds_what_a_search_of_every_triangle_does(seed: u64, count in 0..150_usize, far: bool) {
             let mut rng = Rng::new(seed);
             let mut within = |steps: i32| Point([(); 3].map(|()| f64::from(rng.int(-steps..=steps)) * 0.3));
             let middle = Point::ONE * if far { 15_000.1 } else { 0.0 };
@@ -229,14 +241,17 @@ mod tests {
                 let at = middle + within(4);
                 [(); 3].map(|()| at + within(1))
             };
-            let rays = Rays::new(&(0..count).map(triangle).collect::<Vec<_>>());
+            let mut rays = Rays::new(&(0..count).map(triangle).collect::<Vec<_>>());
             for _ in 0..200 {
                 let (from, to) = (middle + within(5), middle + within(5));
                 let hits = rays.triangles.iter().filter_map(|triangle| triangle.meet(from, to - from));
-                let place = |hit: Hit| (hit.distance, hit.triangle);
-                let first = hits.map(place).min_by(|a, b| a.partial_cmp(b).unwrap());
-                prop_assert_eq!(rays.first(from, to - from, f64::MAX).map(place), first);
-                prop_assert_eq!(rays.clear(from, to), first.is_none_or(|(distance, _)| distance >= 1.0));
+                let first = hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.triangle.cmp(&b.triangle)));
+                let bits = |hit: Hit| (hit.triangle, hit.front, hit.distance.to_bits(), hit.shares.map(f64::to_bits));
+                for level in levels() {
+                    rays.level = level;
+                    prop_assert_eq!(rays.first(from, to - from, f64::MAX).map(bits), first.map(bits), "{:?}", level);
+                    prop_assert_eq!(rays.clear(from, to), first.is_none_or(|hit| hit.distance >= 1.0), "{:?}", level);
+                }
             }
         }
     }
