@@ -3,36 +3,37 @@
 use wobble_core::asset::{Direction, Geometry, Rgb, Shade};
 use wobble_core::math::{Fixed, Vec3};
 
-pub(crate) type Point = [f64; 3];
+/// A position, scale or colour as a file has it. Levels, which do far more arithmetic, wrap it in a `level::Point`.
+pub(crate) type Triple = [f64; 3];
 
 #[inline]
-pub(crate) fn add(a: Point, b: Point) -> Point {
+pub(crate) fn add(a: Triple, b: Triple) -> Triple {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
 #[inline]
-pub(crate) fn sub(a: Point, b: Point) -> Point {
+pub(crate) fn sub(a: Triple, b: Triple) -> Triple {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
 #[inline]
-pub(crate) fn scaled(a: Point, factor: f64) -> Point {
+pub(crate) fn scaled(a: Triple, factor: f64) -> Triple {
     [a[0] * factor, a[1] * factor, a[2] * factor]
 }
 
 #[inline]
-pub(crate) fn dot(a: Point, b: Point) -> f64 {
+pub(crate) fn dot(a: Triple, b: Triple) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 #[inline]
-pub(crate) fn cross(a: Point, b: Point) -> Point {
+pub(crate) fn cross(a: Triple, b: Triple) -> Triple {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
 /// The greatest component, without sign.
 #[inline]
-pub(crate) fn magnitude([x, y, z]: Point) -> f64 {
+pub(crate) fn magnitude([x, y, z]: Triple) -> f64 {
     x.abs().max(y.abs()).max(z.abs())
 }
 
@@ -44,20 +45,20 @@ pub(crate) fn fixed(value: f64) -> Fixed {
 
 /// The nearest fixed-point vector, saturated.
 #[inline]
-pub(crate) fn fixed_vector(vector: Point) -> Vec3 {
+pub(crate) fn fixed_vector(vector: Triple) -> Vec3 {
     vector.map(fixed).into()
 }
 
 /// The normal of a polygon, concave or not, as long as twice its area.
 #[inline]
-pub(crate) fn area_normal(corners: &[Point]) -> Point {
+pub(crate) fn area_normal(corners: &[Triple]) -> Triple {
     let edge = |corner| sub(corner, corners[0]);
     corners[1..].windows(2).fold([0.0; 3], |sum, pair| add(sum, cross(edge(pair[0]), edge(pair[1]))))
 }
 
 /// The direction of `vector`; none for the zero vector.
 #[inline]
-pub(crate) fn direction(vector: Point) -> Direction {
+pub(crate) fn direction(vector: Triple) -> Direction {
     let unit = scaled(vector, 127.0 / dot(vector, vector).sqrt());
     Direction([0, 1, 2].map(|axis| (unit[axis] + 0.5_f64.copysign(unit[axis])) as i8))
 }
@@ -69,12 +70,12 @@ pub(crate) fn to_srgb(linear: f64) -> f64 {
 
 /// The factor for a colour whose white is 1. Brighter channels count as 1.
 #[inline]
-pub(crate) fn shade(colour: Point) -> Shade {
+pub(crate) fn shade(colour: Triple) -> Shade {
     Shade(colour.map(|channel| (channel.clamp(0.0, 1.0) * 128.0 + 0.5) as u8))
 }
 
 /// The bytes for a colour whose white is 1.
-pub(crate) fn rgb(colour: Point) -> Rgb {
+pub(crate) fn rgb(colour: Triple) -> Rgb {
     Rgb(colour.map(|channel| (channel * 255.0 + 0.5) as u8))
 }
 

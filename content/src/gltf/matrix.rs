@@ -4,21 +4,21 @@ use wobble_core::math::{Affine, Mat3};
 
 use super::schema::Node;
 use crate::import::Fit;
-use crate::surface::{Point, add, cross, dot, scaled, sub};
+use crate::surface::{Triple, add, cross, dot, scaled, sub};
 
 /// Where the three axes go, and where the origin does.
 #[derive(Clone, Copy)]
 pub struct Matrix {
-    pub axes: [Point; 3],
-    pub origin: Point,
+    pub axes: [Triple; 3],
+    pub origin: Triple,
 }
 
 /// Scale, then a quaternion of length 1 with its scalar last, then position.
 #[derive(Clone, Copy)]
 pub struct Placement {
-    pub position: Point,
+    pub position: Triple,
     pub rotation: [f64; 4],
-    pub scale: Point,
+    pub scale: Triple,
 }
 
 impl Matrix {
@@ -30,12 +30,12 @@ impl Matrix {
     }
 
     #[inline]
-    pub fn vector(&self, [x, y, z]: Point) -> Point {
+    pub fn vector(&self, [x, y, z]: Triple) -> Triple {
         add(add(scaled(self.axes[0], x), scaled(self.axes[1], y)), scaled(self.axes[2], z))
     }
 
     #[inline]
-    pub fn point(&self, point: Point) -> Point {
+    pub fn point(&self, point: Triple) -> Triple {
         add(self.vector(point), self.origin)
     }
 
@@ -45,13 +45,13 @@ impl Matrix {
     }
 
     /// The point that goes to `image`, unless the map flattens space.
-    pub fn source_of(&self, image: Point) -> Option<Point> {
+    pub fn source_of(&self, image: Triple) -> Option<Triple> {
         let ([x, y, z], offset) = (self.axes, sub(image, self.origin));
         let source = [cross(y, z), cross(z, x), cross(x, y)].map(|row| dot(row, offset) / dot(x, cross(y, z)));
         source.iter().all(|c| c.is_finite()).then_some(source)
     }
 
-    pub fn lengths(&self) -> Point {
+    pub fn lengths(&self) -> Triple {
         self.axes.map(|axis| dot(axis, axis).sqrt())
     }
 
@@ -89,7 +89,7 @@ impl Placement {
 
     pub fn to_matrix(self) -> Matrix {
         let [x, y, z, w] = self.rotation;
-        let turn = |v: Point| add(v, scaled(cross([x, y, z], add(cross([x, y, z], v), scaled(v, w))), 2.0));
+        let turn = |v: Triple| add(v, scaled(cross([x, y, z], add(cross([x, y, z], v), scaled(v, w))), 2.0));
         Matrix {
             axes: [0, 1, 2].map(|axis| scaled(turn(Matrix::IDENTITY.axes[axis]), self.scale[axis])),
             origin: self.position,

@@ -11,7 +11,7 @@ use super::schema;
 use super::skin::Influences;
 use crate::Result;
 use crate::import::Fit;
-use crate::surface::{Point, add_tangents, area_normal, direction, scaled, shade, to_srgb};
+use crate::surface::{Triple, add_tangents, area_normal, direction, scaled, shade, to_srgb};
 
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
@@ -79,7 +79,7 @@ impl<'a> Primitive<'a> {
         })
     }
 
-    pub fn corners(&self, [a, b, c]: [usize; 3]) -> Result<[Point; 3]> {
+    pub fn corners(&self, [a, b, c]: [usize; 3]) -> Result<[Triple; 3]> {
         Ok([self.positions.get(a)?, self.positions.get(b)?, self.positions.get(c)?])
     }
 

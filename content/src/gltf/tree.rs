@@ -11,7 +11,7 @@ use super::matrix::{Matrix, Placement};
 use super::schema;
 use crate::Result;
 use crate::fit::{Fit, REACH, power_of_two_below};
-use crate::surface::{Point, add, fixed, fixed_vector, magnitude, scaled, sub};
+use crate::surface::{Triple, add, fixed, fixed_vector, magnitude, scaled, sub};
 
 /// The most nodes in a scene.
 const MAX_NODES: usize = 1 << 20;
@@ -140,7 +140,7 @@ impl Branch<'_> {
     }
 
     /// What a translation of the file becomes.
-    pub fn position(&self, translation: Point) -> Point {
+    pub fn position(&self, translation: Triple) -> Triple {
         let shift =
             if self.space.origin == [0.0; 3] { [0.0; 3] } else { self.placement.to_matrix().vector(self.space.origin) };
         scaled(sub(add(translation, shift), self.outer.origin), self.position_factor())

@@ -6,11 +6,11 @@ use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub};
 
 use wobble_core::math::{Aabb, Vec3};
 
-use crate::surface::{cross, dot, fixed_vector, magnitude};
+use crate::surface::{Triple, cross, dot, fixed_vector, magnitude};
 
 /// A position, direction or colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Point(pub [f64; 3]);
+pub(crate) struct Point(pub Triple);
 
 impl Point {
     pub const ZERO: Self = Self([0.0; 3]);

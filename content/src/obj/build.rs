@@ -11,7 +11,7 @@ use super::mtl::Look;
 use super::parse::{ABSENT, Corner, Face, Obj, UNSAID};
 use super::polygon::Cutter;
 use crate::import::Fit;
-use crate::surface::{Point, add, add_tangents, area_normal, direction, shade};
+use crate::surface::{Triple, add, add_tangents, area_normal, direction, shade};
 use crate::{Error, Result};
 
 /// How many earlier vertices at one position are searched for an equal one. Missing it only costs a copy.
@@ -52,14 +52,14 @@ fn is_smooth(obj: &Obj, face: &Face) -> bool {
     if face.group == UNSAID { is_coloured(obj, face) } else { face.group != 0 }
 }
 
-fn gather(obj: &Obj, face: &Face, points: &mut Vec<Point>) {
+fn gather(obj: &Obj, face: &Face, points: &mut Vec<Triple>) {
     points.clear();
     points.extend(obj.corners(face).iter().map(|corner| obj.positions[corner[0] as usize]));
 }
 
 /// By position and smoothing group, the sum of the normals of the smooth faces that lack their own.
-fn smooth_normals(obj: &Obj) -> FxHashMap<(u32, u32), Point> {
-    let (mut sums, mut points) = (FxHashMap::<_, Point>::default(), Vec::new());
+fn smooth_normals(obj: &Obj) -> FxHashMap<(u32, u32), Triple> {
+    let (mut sums, mut points) = (FxHashMap::<_, Triple>::default(), Vec::new());
     let lacks_normals = |face: &Face| obj.corners(face).iter().any(|corner| corner[2] == ABSENT);
     for face in obj.faces.iter().filter(|face| lacks_normals(face) && is_smooth(obj, face)) {
         gather(obj, face, &mut points);
@@ -76,7 +76,7 @@ struct Builder<'a> {
     obj: &'a Obj,
     fit: &'a Fit,
     white: f64,
-    smooth: FxHashMap<(u32, u32), Point>,
+    smooth: FxHashMap<(u32, u32), Triple>,
     /// For each position, the last vertex made from it. Vertices count from 1, through all the geometries.
     latest: Vec<u32>,
     /// For each vertex, the one made from its position before it.

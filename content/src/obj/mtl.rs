@@ -10,7 +10,7 @@ use super::words::{Problem, Words, quoted, statements};
 use crate::files::{Files, stem};
 use crate::images;
 use crate::import::ImportOptions;
-use crate::surface::{Point, rgb, scaled, shade, to_srgb};
+use crate::surface::{Triple, rgb, scaled, shade, to_srgb};
 use crate::texture_set::{TextureSet, merged};
 use crate::{Error, Result};
 
@@ -34,9 +34,9 @@ impl From<Material> for Look {
 #[derive(Default)]
 struct Entry {
     library: String,
-    diffuse: Option<Point>,
-    specular: Option<Point>,
-    emissive: Option<Point>,
+    diffuse: Option<Triple>,
+    specular: Option<Triple>,
+    emissive: Option<Triple>,
     shininess: Option<f64>,
     opacity: Option<f64>,
     maps: [Option<Map>; 6],
@@ -133,7 +133,7 @@ fn parse(files: &dyn Files, library: &str, entries: &mut BTreeMap<String, Entry>
     let text = files.read_text(library)?;
     // Blender writes its linear colours as they are. Other tools write what the screen shows.
     let is_linear = text.starts_with("# Blender");
-    let shown = |colour: Point| if is_linear { colour.map(to_srgb) } else { colour };
+    let shown = |colour: Triple| if is_linear { colour.map(to_srgb) } else { colour };
     statements(&files.label(library), &text, |line, keyword, words| {
         let keyword = keyword.to_ascii_lowercase();
         if keyword == "newmtl" {
@@ -165,7 +165,7 @@ fn parse(files: &dyn Files, library: &str, entries: &mut BTreeMap<String, Entry>
 }
 
 /// `r g b`, or one number for all three. The spectral, XYZ and halo forms give nothing.
-fn colour(words: Words) -> std::result::Result<Option<Point>, Problem> {
+fn colour(words: Words) -> std::result::Result<Option<Triple>, Problem> {
     if matches!({ words }.next(), Some("spectral" | "xyz" | "-halo")) {
         return Ok(None);
     }

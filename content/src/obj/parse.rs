@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::words::{Problem, Words, quoted, statements};
 use crate::fit::{Bounds, grow};
 use crate::import::MAX_TRIANGLES;
-use crate::surface::Point;
+use crate::surface::Triple;
 use crate::{Error, Result};
 
 /// The most corners of one face. Cutting a concave one takes time by their square.
@@ -36,7 +36,7 @@ pub struct Face {
 
 #[derive(Default)]
 pub struct Obj {
-    pub positions: Vec<Point>,
+    pub positions: Vec<Triple>,
     /// By position, up to the last one that has a colour.
     pub colours: Vec<Option<[f32; 3]>>,
     pub uvs: Vec<[f64; 2]>,

@@ -2,7 +2,7 @@
 
 use earcut::Earcut;
 
-use crate::surface::{Point, cross, dot, sub};
+use crate::surface::{Triple, cross, dot, sub};
 
 /// Keeps its memory from one face to the next.
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Cutter {
 
 impl Cutter {
     /// Triangles that fill the polygon and face along its `normal`, as indices into `corners`.
-    pub fn cut(&mut self, corners: &[Point], normal: Point) -> &[[u32; 3]] {
+    pub fn cut(&mut self, corners: &[Triple], normal: Triple) -> &[[u32; 3]] {
         let faces_front = |[a, b, c]: [u32; 3]| {
             let [a, b, c] = [a, b, c].map(|index| corners[index as usize]);
             dot(cross(sub(b, a), sub(c, a)), normal)
