@@ -3,7 +3,7 @@
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Words, down, float, words};
+use crate::lanes::{Words, down, float, short_product, words};
 
 pub type Vector<S> = [Words<S>; 3];
 
@@ -21,9 +21,10 @@ pub fn transform<S: Simd>(row: &[i32; 4], point: &Vector<S>) -> Words<S> {
     x + y + z + row[3]
 }
 
+/// For components that fit 16 signed bits.
 #[inline(always)]
 pub fn dot<S: Simd>(a: &Vector<S>, b: &Vector<S>) -> Words<S> {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+    short_product(a[0], b[0]) + short_product(a[1], b[1]) + short_product(a[2], b[2])
 }
 
 #[inline(always)]

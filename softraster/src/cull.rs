@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use wobble_core::asset::TriangleBlock;
 use wobble_core::picture::frame::Draw;
 
-use crate::lanes::Words;
+use crate::lanes::{Words, short_product};
 use crate::vertex::{Column, OUTSIDE};
 
 /// What becomes of eight triangles, a bit for each.
@@ -36,7 +36,7 @@ impl Sieve<'_> {
         let Self { draw, two_sided, crossing, rows } = self;
         let snapped = three!(i => at_corner(simd, corners, block, i));
         let (x, y) = (three!(i => snapped[i] & 0xffff), three!(i => snapped[i] >> 16 & 0x3ff));
-        let area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
+        let area = short_product(x[1] - x[0], y[2] - y[0]) - short_product(x[2] - x[0], y[1] - y[0]);
         let (reversed, clockwise) = (area.simd_lt(0).to_bitmask() as u8, area.simd_gt(0).to_bitmask() as u8);
         let facing = if two_sided {
             reversed | clockwise

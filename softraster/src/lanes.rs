@@ -83,6 +83,16 @@ pub fn both<S: Simd>(first: Words<S>, second: Words<S>) -> Halves<S> {
     ((first & 0xffff) | (second & !0xffff)).bitcast()
 }
 
+/// `a * b`, where each fits 16 signed bits. SSE2 has no instruction for a product of whole words.
+#[inline(always)]
+pub fn short_product<S: Simd>(a: Words<S>, b: Words<S>) -> Words<S> {
+    #[cfg(target_arch = "x86_64")]
+    if a.simd.level().as_sse4_2().is_none() {
+        return (a & 0xffff).bitcast::<Halves<S>>().pairwise_dot_product(b.bitcast::<Halves<S>>());
+    }
+    a * b
+}
+
 /// The top 16 bits of each unsigned product.
 #[inline(always)]
 pub fn product_tops<S: Simd>(a: Halves<S>, b: Halves<S>) -> Halves<S> {

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::arithmetic::{log2, long_quotient, quotient, reciprocal};
 use crate::coverage::Edges;
-use crate::lanes::{Eight, Words, bottoms, byte, down, float, load, words};
+use crate::lanes::{Eight, Words, bottoms, byte, down, float, load, short_product, words};
 use crate::queue::Queue;
 use crate::vertex::snap;
 
@@ -60,7 +60,7 @@ impl<S: Simd> Sides<S> {
     /// Twice the area.
     #[inline(always)]
     fn area(&self) -> Words<S> {
-        self.x[0] * self.y[1] - self.x[1] * self.y[0]
+        short_product(self.x[0], self.y[1]) - short_product(self.x[1], self.y[0])
     }
 
     /// Across and down, for a value that rises by `rises` at the second and third corner, times the area.
