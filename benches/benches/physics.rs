@@ -107,7 +107,7 @@ fn world(crowd: &Crowd, props: i32) -> World {
     let nodes = vec![Node { parts: vec![Part::default()], ..Node::default() }];
     let model = Model { geometry: vec![Arc::new(geometry)], nodes, ..Model::default() };
     let mut world = World::new(Arc::new(library), &plan, State::default());
-    world.models.insert("hills".into(), Arc::new(wobble_core::world::MeasuredModel::new(Arc::new(model))));
+    world.models.insert("hills".into(), Arc::new(wobble_core::world::Shape::new(Arc::new(model))));
     world
 }
 

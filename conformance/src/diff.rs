@@ -53,6 +53,11 @@ impl Capture {
         window: Option<[u32; 2]>,
     ) -> Result<Self, DrawError> {
         renderer.draw(frame, assets)?;
+        Self::read(renderer, window)
+    }
+
+    /// Reads back the frame that `renderer` drew last.
+    pub fn read(renderer: &mut dyn Renderer, window: Option<[u32; 2]>) -> Result<Self, DrawError> {
         let mut upscaled = (1, Vec::new());
         if let Some(window) = window {
             upscaled.0 = renderer.upscale(window, &mut upscaled.1)?.window[0];

@@ -12,12 +12,28 @@ const CASES: [&str; 4] = ["coverage/slopes", "clipping/all-planes", "depth/slant
 const TIMED_FRAMES: usize = 5;
 
 /// What the probe found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Probed {
-    /// Every pixel was right. This is the median time of [`scene`], from the draw until it has finished.
-    Exact(Duration),
-    /// The first difference from the reference, in words.
-    Wrong(String),
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Probed {
+    /// Frames compared with the reference.
+    pub frames: u32,
+    /// Pixels that differed in them.
+    pub differing_pixels: u64,
+    /// The first of those, in words.
+    pub first_difference: Option<String>,
+    /// The median time of [`scene`], from the draw until it has finished.
+    pub frame_time: Duration,
+}
+
+impl Probed {
+    /// Whether every pixel was right.
+    pub fn is_exact(&self) -> bool {
+        self.differing_pixels == 0
+    }
+
+    /// Whether a frame takes less than a sixtieth of a second.
+    pub fn holds_60_fps(&self) -> bool {
+        self.frame_time < Duration::from_secs(1) / 60
+    }
 }
 
 /// A 320x240 frame like a game's, with every feature in it.
@@ -27,12 +43,14 @@ pub fn scene() -> Scene {
     scene
 }
 
-/// Compares `renderer` with the reference, and times it if it is exact.
+/// Compares `renderer` with the reference, then times it.
 pub fn run(renderer: &mut dyn Renderer) -> Result<Probed, DrawError> {
-    let mut reference = reference();
+    let (mut probed, mut reference) = (Probed::default(), reference());
     for name in CASES {
+        probed.frames += 1;
         if let Some(difference) = named(name).difference(&mut reference, renderer)? {
-            return Ok(Probed::Wrong(format!("{name}: {difference}")));
+            probed.differing_pixels += difference.pixels;
+            probed.first_difference.get_or_insert(format!("{name}: {difference}"));
         }
     }
     let scene = scene();
@@ -46,7 +64,7 @@ pub fn run(renderer: &mut dyn Renderer) -> Result<Probed, DrawError> {
         *time = start.elapsed();
     }
     times.sort();
-    Ok(Probed::Exact(times[TIMED_FRAMES / 2]))
+    Ok(Probed { frame_time: times[TIMED_FRAMES / 2], ..probed })
 }
 
 fn named(name: &str) -> Scene {

@@ -14,6 +14,9 @@ use crate::{Error, Result};
 /// The extensions of the image files that are read.
 pub const EXTENSIONS: [&str; 5] = ["png", "tga", "jpg", "jpeg", "webp"];
 
+/// The most texels in all the textures of one model: sixteen of the largest.
+pub const MAX_MODEL_TEXELS: usize = 1 << 28;
+
 const JPEG_END: [u8; 2] = [0xff, 0xd9];
 
 /// Reads the image at `path`, texel for texel.

@@ -6,11 +6,9 @@ use rustc_hash::FxHashMap;
 use wobble_core::asset::{Texture, TextureId};
 
 use crate::files::{Files, extension};
+use crate::images::MAX_MODEL_TEXELS;
 use crate::images::{EXTENSIONS, find, read, stand_in};
 use crate::{Error, Result};
-
-/// The most texels in all the textures of one model: sixteen of the largest.
-const MAX_MODEL_TEXELS: usize = 1 << 28;
 
 /// The textures of one model or material, each read once.
 #[derive(Default)]

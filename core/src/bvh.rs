@@ -76,7 +76,7 @@ impl Bvh {
 
     /// As [`Bvh::touching`], with each leaf's part of [`Bvh::order`], for items that are stored in that order.
     #[inline]
-    pub(crate) fn touching_leaves(&self, bounds: &Aabb, leaf: impl FnMut(Range<usize>)) {
+    pub fn touching_leaves(&self, bounds: &Aabb, leaf: impl FnMut(Range<usize>)) {
         self.visit_leaves(|node| node.touches(bounds), leaf);
     }
 

@@ -100,7 +100,7 @@ impl Completer for Words<'_> {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok(self.0.borrow().complete(&line[..cursor]))
+        Ok((Game::last_word_start(&line[..cursor]), self.0.borrow().complete(&line[..cursor])))
     }
 }
 

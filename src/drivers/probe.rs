@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use wobble_conformance::probe::{self, Probed};
+use wobble_conformance::probe;
 use wobble_core::picture::{DrawError, Frame, Renderer};
 
 use super::presenter::Drivers;
@@ -90,8 +90,8 @@ fn unavailable((DrawError::Device(detail) | DrawError::TooLarge(detail)): DrawEr
 fn examine(drivers: &Drivers, adapter: &Adapter, presented: bool) -> Result<Verdict, DrawError> {
     let mut presenter = drivers.open(Some(adapter), |_| {})?;
     let frame_time = match probe::run(&mut presenter.renderer)? {
-        Probed::Exact(frame_time) => frame_time,
-        Probed::Wrong(detail) => return Ok(Verdict::WrongPixels { detail }),
+        probe::Probed { first_difference: None, frame_time, .. } => frame_time,
+        probe::Probed { first_difference: Some(detail), .. } => return Ok(Verdict::WrongPixels { detail }),
     };
     let scene = probe::scene();
     let (assets, size) = (scene.assets(), scene.shot.size);

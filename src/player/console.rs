@@ -55,7 +55,7 @@ impl Console {
                 self.history.dedup();
                 self.recalled = 0;
             }
-            Button::Tab => self.complete(game.complete(&self.typed)),
+            Button::Tab => self.complete((Game::last_word_start(&self.typed), game.complete(&self.typed))),
             Button::Up => self.recall(self.recalled + 1),
             Button::Down => self.recall(self.recalled.saturating_sub(1)),
             Button::PageUp => self.scrolled = (self.scrolled + PAGE).min(self.output.len().saturating_sub(1)),

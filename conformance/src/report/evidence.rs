@@ -37,7 +37,7 @@ impl Evidence {
 }
 
 /// A PNG file of whole rows of 8-bit RGB; empty if there are none.
-fn png(width: u32, rgb: &[u8]) -> Vec<u8> {
+pub fn png(width: u32, rgb: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     let written =
         PngEncoder::new(&mut file).write_image(rgb, width, rgb.len() as u32 / 3 / width, ExtendedColorType::Rgb8);

@@ -9,7 +9,7 @@ mod text;
 use serde::{Deserialize, Serialize};
 
 use crate::Difference;
-pub use evidence::Evidence;
+pub use evidence::{Evidence, png};
 
 /// A whole run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

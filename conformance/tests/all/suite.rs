@@ -49,7 +49,7 @@ fn most_seeded_frames_show_plenty() {
 #[test]
 fn the_probe_passes_the_software_renderer_and_uses_every_define() {
     let probed = probe::run(&mut SoftRenderer::default()).unwrap();
-    assert!(matches!(probed, probe::Probed::Exact(_)), "{probed:?}");
+    assert!(probed.is_exact() && probed.frames > 0, "{probed:?}");
     for define in wobble_core::asset::Define::ALL {
         assert!(probe::scene().materials.iter().any(|material| material.defines.has(define)), "{define:?}");
     }

@@ -12,8 +12,7 @@ use wobble_core::asset::{Assets, Define, Direction, Material, MaterialId, Textur
 use wobble_core::model::Model;
 use wobble_core::picture::Semantics;
 
-use table::MaterialTable;
-pub use table::define_name;
+pub use table::{MaterialTable, define_name};
 
 use crate::files::{Files, extension};
 use crate::{Error, Result, parsing, surface};
@@ -59,7 +58,7 @@ pub fn read_with(files: &dyn Files, path: &str, semantics: &Semantics) -> Result
     let (label, text) = (files.label(path), files.read_text(path)?);
     match extension(path).as_str() {
         "xml" => xml::read(files, path, &text, semantics),
-        _ => parsing::toml::<MaterialTable>(&label, &text)?.load(files, path, &text, semantics),
+        _ => parsing::toml::<MaterialTable>(&label, &text)?.load_from(files, path, &text, semantics),
     }
 }
 

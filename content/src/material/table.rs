@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// The keys of a material. `docs/materials.md` lists them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct MaterialTable {
+pub struct MaterialTable {
     pub(super) defines: Vec<Switch>,
     pub(super) skinning: Option<bool>,
     pub(super) diffuse_map: Option<String>,
@@ -38,10 +38,20 @@ pub(super) struct MaterialTable {
 }
 
 impl MaterialTable {
+    /// The material, with its maps found from the file `from`.
+    pub fn load(&self, files: &dyn Files, from: &str) -> Result<LoadedMaterial> {
+        self.load_with(files, from, &Semantics::default())
+    }
+
+    /// [`MaterialTable::load`] for a game that has providers of its own.
+    pub fn load_with(&self, files: &dyn Files, from: &str, semantics: &Semantics) -> Result<LoadedMaterial> {
+        self.load_from(files, from, "", semantics)
+    }
+
     /// The material, with its maps found from the file `from`, whose text is `text`.
     ///
     /// A problem gets the line of `text` where the name that it is about first stands.
-    pub(super) fn load(
+    pub(super) fn load_from(
         &self,
         files: &dyn Files,
         from: &str,

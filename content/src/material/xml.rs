@@ -55,7 +55,7 @@ pub fn read(files: &dyn Files, path: &str, text: &str, semantics: &Semantics) ->
             }
         }
     }
-    let mut loaded = table.load(files, path, &text, semantics)?;
+    let mut loaded = table.load_from(files, path, &text, semantics)?;
     // A list of defines is the whole set, as it is to a shader's compiler.
     let listed = table.defines.iter().map(|switch| switch.0).collect();
     let implied =

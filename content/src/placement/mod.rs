@@ -14,7 +14,7 @@ pub use cast::{Cast, LoadVisual, Look};
 pub use catalog::{
     Address, BASE_PACK, CATALOG, Catalog, DEFINITIONS, Definition, INDEX, LoadCatalog, Policy, SceneCatalog,
 };
-use stage::{LoadStage, Placement, Stage};
+pub use stage::{LoadStage, Placement, Stage};
 
 use crate::Result;
 use crate::files::Files;

@@ -11,7 +11,7 @@ use crate::files::Files;
 use crate::{Error, Result};
 
 /// The most frames in a second.
-const MAX_RATE: u32 = 768_000;
+pub const MAX_RATE: u32 = 768_000;
 
 /// A sound, ready to be played any number of times at once.
 #[derive(Clone, Debug, PartialEq, Eq)]

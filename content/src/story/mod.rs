@@ -18,9 +18,9 @@ use crate::files::Files;
 use crate::{Error, Result};
 
 /// The most text in a story with all that it includes.
-const MAX_SOURCE_BYTES: usize = 16 << 20;
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// The longest chain of files that include each other.
-const MAX_INCLUDE_DEPTH: usize = 64;
+pub const MAX_INCLUDE_DEPTH: usize = 64;
 const COMPILER_STACK_BYTES: usize = 256 << 20;
 
 /// A compiled story.

@@ -38,6 +38,12 @@ pub struct SheetClip {
 }
 
 impl Sheet {
+    /// The index of the frame with this name, with or without an extension such as `.png`.
+    pub fn frame_named(&self, name: &str) -> Option<usize> {
+        let stem_is_name = |frame: &SheetFrame| frame.name.rsplit_once('.').is_some_and(|(stem, _)| stem == name);
+        self.frames.iter().position(|frame| frame.name == name).or_else(|| self.frames.iter().position(stem_is_name))
+    }
+
     /// The index of a clip, as [`find_clip`] finds it.
     pub fn clip_named(&self, name: &str) -> Option<usize> {
         find_clip(self.clips.iter().map(|clip| clip.name.as_str()), name).ok()

@@ -252,7 +252,7 @@ fn animate(world: &mut World, Animate { target, clip, looping, fade }: Animate, 
             (sprite.clip, sprite.started) = (clip.clone(), world.state.tick);
             return Ok(());
         }
-        let (measured, _) = world.model(entity).ok_or_else(|| lacks(world, entity, "`model` or `sprite`"))?;
+        let (measured, _) = world.shape(entity).ok_or_else(|| lacks(world, entity, "`model` or `sprite`"))?;
         let clips = || measured.model.clips.iter().map(|clip| clip.name.as_str());
         if !clips().any(|known| known == clip) {
             return Err(names::unknown("clip", &clip, clips()));

@@ -143,7 +143,7 @@ fn best_usable(world: &mut World, player: Entity, chest: Vec3) -> Option<Entity>
         }
     }
     candidates.sort_by_key(|(score, ..)| *score);
-
+    let sight = world.library.registry.line_of_sight;
     let found = candidates.into_iter().find(|&(_, entity, aim)| {
         let cause = Cause { this: Some(world.id(entity)), other: Some(Id::player()) };
         let condition = world.cloned::<Usable>(entity).and_then(|usable| usable.condition);
@@ -152,7 +152,7 @@ fn best_usable(world: &mut World, player: Entity, chest: Vec3) -> Option<Entity>
         entity != player
             && world.get::<super::Identity>(entity).is_some_and(|identity| !identity.hears_all())
             && condition.is_none_or(|condition| world.holds(&condition, cause, entity))
-            && world.is_clear([eye, end], [player, entity])
+            && sight.is_none_or(|clear| clear(world, [eye, end], [player, entity]))
     });
     found.map(|(_, entity, _)| entity)
 }

@@ -37,10 +37,10 @@ pub use identity::{Id, Identity};
 pub use interact::{Door, Item, Talk, Usable};
 pub use motion::{Mover, Spin, Timer};
 pub use physics::{Actor, Bearing, CameraMode, CameraZone, Collider, Controls, Mood, Player, Rig, Trigger};
-pub use placement::MeasuredModel;
+pub use placement::Shape;
 pub use plan::{Draft, Entry, Plan};
 pub use prefab::{Library, Prefab, Problem};
-pub use registry::{Component, Registry, Stage};
+pub use registry::{Component, LineOfSight, Registry, Stage};
 pub use scene::{Place, Scene, SceneEntity};
 pub use state::{Caption, Fade, State};
 
@@ -73,7 +73,7 @@ pub struct World {
     /// The view, which systems of [`Stage::Camera`] set.
     pub camera: Camera,
     /// The loaded models, by the names that components call them.
-    pub models: BTreeMap<String, Arc<MeasuredModel>>,
+    pub models: BTreeMap<String, Arc<Shape>>,
     /// Actions that wait for a subsystem outside the core, oldest first.
     pub outbox: Vec<Action>,
     /// What went wrong while rules ran, until someone takes it.

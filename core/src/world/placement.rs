@@ -5,21 +5,22 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::{Hidden, Identity, Visual, World};
+use crate::asset::Geometry;
 use crate::math::{Aabb, Affine, Angle, Quat, Transform, Vec3};
-use crate::model::Model;
+use crate::model::{Model, Surface};
 
 /// A model with the measures of it that the simulation needs.
 #[derive(Debug)]
-pub struct MeasuredModel {
+pub struct Shape {
     /// The model.
     pub model: Arc<Model>,
     /// A box around all that it draws.
     pub bounds: Aabb,
     /// For each node, a box around its own parts in its own space.
-    node_bounds: Vec<Aabb>,
+    pub node_bounds: Vec<Aabb>,
 }
 
-impl MeasuredModel {
+impl Shape {
     /// Measures `model`.
     pub fn new(model: Arc<Model>) -> Self {
         let boxes: Vec<_> = model.geometry.iter().map(|geometry| geometry.bounds()).collect();
@@ -99,14 +100,26 @@ impl World {
     }
 
     /// The model that an entity shows, and the one node of it that it stands for if it is a part of a level.
-    pub fn model(&self, entity: Entity) -> Option<(&Arc<MeasuredModel>, Option<usize>)> {
+    pub fn shape(&self, entity: Entity) -> Option<(&Arc<Shape>, Option<usize>)> {
         let visual = self.get::<Visual>(entity)?;
         Some((self.models.get(&*visual.file)?, visual.node.map(|node| node as usize)))
     }
 
+    /// An entity's triangles at rest, each list with the map from its space to the entity's.
+    pub fn mesh_parts(&self, entity: Entity) -> Vec<(&Geometry, Surface, Affine)> {
+        let Some((shape, node)) = self.shape(entity) else { return Vec::new() };
+        let model = &*shape.model;
+        let nodes: Vec<_> = match node {
+            Some(node) => model.nodes.get(node).map(|node| (node, Affine::IDENTITY)).into_iter().collect(),
+            None => model.nodes.iter().zip(model.rest_transforms()).collect(),
+        };
+        let parts = nodes.into_iter().flat_map(|(node, map)| node.parts.iter().map(move |part| (part, map)));
+        parts.map(|(part, map)| (&*model.geometry[part.geometry as usize], part.surface, map)).collect()
+    }
+
     /// A box in the world around an entity's model, or just its position.
     pub fn bounds(&self, entity: Entity) -> Aabb {
-        let own = self.model(entity).and_then(|(model, node)| model.bounds_of(node));
+        let own = self.shape(entity).and_then(|(model, node)| model.bounds_of(node));
         own.unwrap_or(Aabb::around([Vec3::ZERO])).transformed(&self.global(entity))
     }
 }

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::{World, hash};
 use crate::data::{Data, Kind, Mention, Mismatch};
 use crate::logic::{Action, Cause, Signal};
-use crate::math::Transform;
+use crate::math::{Transform, Vec3};
 use crate::names;
 
 /// What a registered component must be. Keep settings and running state in the one type, with `#[serde(default)]`.
@@ -33,6 +33,9 @@ pub enum Stage {
     Camera,
 }
 
+/// Whether nothing solid lies between two points, the two entities apart.
+pub type LineOfSight = fn(&mut World, [Vec3; 2], [Entity; 2]) -> bool;
+
 type System = Arc<dyn Fn(&mut World) + Send + Sync>;
 type Reaction = Arc<dyn Fn(&mut World, &Signal) + Send + Sync>;
 type Handler = Arc<dyn Fn(&mut World, &Action) -> Result<(), String> + Send + Sync>;
@@ -47,6 +50,8 @@ pub struct Registry {
     pub(super) reactions: Vec<(&'static str, Reaction)>,
     systems: Vec<(Stage, System)>,
     signals: Vec<&'static str>,
+    /// How to tell that the player can see what they would use. Physics sets it.
+    pub line_of_sight: Option<LineOfSight>,
 }
 
 /// All that the world does with a component whose type it does not know.
@@ -78,6 +83,7 @@ impl Registry {
             reactions: Vec::new(),
             systems: Vec::new(),
             signals: vec!["new_game", "start", "arrive", "changed", "pressed"],
+            line_of_sight: None,
         };
         registry.component::<Transform>("transform");
         super::components::register(&mut registry);

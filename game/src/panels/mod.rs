@@ -21,6 +21,9 @@ pub use dialogue::{DialogueBox, DialogueInput, Passage, Reply};
 pub use font::{Font, LINE_HEIGHT, text_width};
 pub use wrap::{shorten, wrap};
 
+/// The licence of the font, which must go with any program that is handed to others.
+pub const FONT_LICENSE: &str = include_str!("../../FONT-LICENSE.txt");
+
 /// Something that the player carries, as the inventory shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Item {

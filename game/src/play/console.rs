@@ -72,9 +72,15 @@ impl Game {
         }
     }
 
-    /// For completion: the byte at which the last word of `line` starts, and the words that it could become, sorted.
-    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
-        let (before, typed) = line.rsplit_once([' ', '(']).unwrap_or(("", line));
+    /// The byte at which the word that [`Game::complete`] completes starts in `line`.
+    pub fn last_word_start(line: &str) -> usize {
+        line.rfind([' ', '(']).map_or(0, |at| at + 1)
+    }
+
+    /// For completion: the words that the last one of `line` could become, sorted.
+    pub fn complete(&self, line: &str) -> Vec<String> {
+        let start = Self::last_word_start(line);
+        let (before, typed) = (&line[..start.saturating_sub(1)], &line[start..]);
         let (world, registry) = (&self.world, &self.world.library().registry);
         let mut words: Vec<&str> = match before.split_whitespace().next() {
             None => COMMANDS.iter().map(|command| command.0).chain(registry.action_names()).collect(),
@@ -87,7 +93,7 @@ impl Game {
         words.retain(|word| word.starts_with(typed));
         words.sort_unstable();
         words.dedup();
-        (line.len() - typed.len(), words.into_iter().map(str::to_owned).collect())
+        words.into_iter().map(str::to_owned).collect()
     }
 
     /// Lets the console's `screenshot` draw. A game knows no renderer itself.

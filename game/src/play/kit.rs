@@ -12,7 +12,7 @@ use wobble_core::asset::{Assets, MaterialId, Texture, TextureId};
 use wobble_core::data::Topic;
 use wobble_core::model::Figure;
 use wobble_core::picture::SkyBox;
-use wobble_core::world::MeasuredModel;
+use wobble_core::world::Shape;
 
 use super::project::{Lookout, Project};
 use crate::panels::Picture;
@@ -71,7 +71,7 @@ impl<R: Request, T> Default for Shelf<R, T> {
 
 #[derive(Default)]
 pub(crate) struct Kit {
-    pub models: Shelf<LoadModel, (Figure, Arc<MeasuredModel>)>,
+    pub models: Shelf<LoadModel, (Figure, Arc<Shape>)>,
     /// The levels among the models, cut finer for the comfort setting.
     pub finer: Shelf<LoadModel, Figure>,
     pub sheets: Shelf<LoadSheet, (Arc<sheet::LoadedSheet>, TextureId)>,
@@ -134,7 +134,7 @@ impl Kit {
         self.models.make(errors, |imported| {
             warnings.extend_from_slice(&imported.warnings);
             let model = Arc::new(imported.model.clone());
-            (Figure::new(model.clone(), assets), Arc::new(MeasuredModel::new(model)))
+            (Figure::new(model.clone(), assets), Arc::new(Shape::new(model)))
         });
         self.sheets.make(errors, |loaded| {
             warnings.extend_from_slice(&loaded.warnings);
@@ -152,7 +152,7 @@ impl Kit {
     }
 
     /// The models as the simulation needs them.
-    pub fn measured(&self) -> BTreeMap<String, Arc<MeasuredModel>> {
+    pub fn measured(&self) -> BTreeMap<String, Arc<Shape>> {
         self.models.0.iter().filter_map(|(name, held)| Some((name.clone(), held.made.as_ref()?.1.clone()))).collect()
     }
 

@@ -199,6 +199,17 @@ impl Story {
         }
         Ok(true)
     }
+
+    /// Swaps in a new edition of the story, as if by saving and [restoring](Self::restore).
+    pub fn reload(&mut self, script: Arc<Script>, host: &mut dyn Host) -> Result<bool> {
+        self.linked = Self::new(script, 0)?.linked;
+        self.restore(&self.state.clone(), host)
+    }
+
+    /// What it was compiled from.
+    pub fn script(&self) -> &Arc<Script> {
+        &self.linked.script
+    }
 }
 
 fn replay(mut run: Run, conversation: &Conversation) -> Option<Run> {

@@ -90,8 +90,9 @@ fn a_missing_file_is_looked_for_once_and_again_when_it_appears() {
 #[test]
 fn completion_tells_where_the_last_word_starts() {
     let game = open(files("keys.coins = 1", ""));
-    assert_eq!(game.complete("hel"), (0, vec!["help".to_owned()]));
-    assert_eq!(game.complete("get abs(coi"), (8, vec!["coins".to_owned()]));
+    assert_eq!(game.complete("hel"), ["help"]);
+    assert_eq!(game.complete("get abs(coi"), ["coins"]);
+    assert_eq!(wobble_game::Game::last_word_start("get abs(coi"), 8);
 }
 
 #[test]

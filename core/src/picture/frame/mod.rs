@@ -25,7 +25,7 @@ use crate::asset::{Assets, Rgb, TriangleBlock, VertexBlock};
 use view::View;
 
 /// No clip-space coordinate reaches this, so sums and differences of two fit 32 bits with room to spare.
-const CLIP_LIMIT: i32 = 1 << 29;
+pub const CLIP_LIMIT: i32 = 1 << 29;
 
 /// `[0, 1, 2].map(value)`, but always inlined, which halves the time that a crowd takes.
 #[inline(always)]

@@ -9,7 +9,7 @@ use crate::math::{Aabb, Affine, Fixed, Mat3, Transform, Vec3};
 use crate::model::{Part, Surface};
 use crate::physics::{Body, Character, CollisionMesh, Layers, Shape, Solid, Space};
 use crate::world::components::settings;
-use crate::world::{Hidden, Identity, Item, MeasuredModel, Visual, World};
+use crate::world::{Hidden, Identity, Item, Shape as MeasuredModel, Visual, World};
 
 settings! {
     /// `collider`: stops things. Every `model` has one, which an item, a body or a character does not use.

@@ -44,6 +44,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.system(Stage::Sense, triggers::sense).system(Stage::Sense, actor::think).system(Stage::Sense, rig::ease);
     registry.system(Stage::Camera, rig::place).action("cut_camera", rig::cut).action("push", movement::push);
     registry.signals(&["enter", "leave", "occupied", "vacated", "see", "lose", "catch", "crush", "fell", "step"]);
+    registry.line_of_sight = Some(|world, points, entities| world.is_clear(points, entities));
 }
 
 impl World {

@@ -34,7 +34,7 @@ pub(super) enum Volume {
 impl Volume {
     pub fn of(world: &mut World, entity: Entity, shape: Option<Shape>, offset: Vec3) -> Self {
         let place = world.global(entity);
-        let model = world.model(entity).filter(|_| shape.is_none()).map(|(model, node)| (model.clone(), node));
+        let model = world.shape(entity).filter(|_| shape.is_none()).map(|(model, node)| (model.clone(), node));
         let brushes =
             model.as_ref().and_then(|(model, node)| world.physics.colliders.meshes(model, *node).volume.clone());
         let bounds = model.and_then(|(model, node)| model.bounds_of(node));

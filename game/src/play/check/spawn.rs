@@ -74,7 +74,7 @@ fn one_sided_faces(world: &World) -> Vec<[[f64; 3]; 3]> {
             || world.get::<Character>(entity).is_some()
             || world.get::<Item>(entity).is_some();
         let is_solid = world.get::<Collider>(entity).is_some_and(|own| own.solid && own.shape.is_none());
-        let Some((model, node)) = world.model(entity).map(|(measured, node)| (&measured.model, node)) else { continue };
+        let Some((model, node)) = world.shape(entity).map(|(measured, node)| (&measured.model, node)) else { continue };
         let has_sides = model.materials.iter().any(|(_, it)| !it.defines.has(Define::TwoSided));
         if is_loose || !is_solid || !has_sides || world.is_hidden(entity) {
             continue;
