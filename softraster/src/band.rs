@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use wobble_core::asset::{Assets, TriangleBlock, VertexBlock};
 use wobble_core::picture::frame::{Frame, Item, Shading};
 
+use crate::bits::Bits;
 use crate::clip::Fans;
 use crate::cull::{Fates, Sieve, used_blocks};
 use crate::dealer::{Dealer, Task};
@@ -161,14 +162,13 @@ impl<'a, 's> Painter<'a, 's> {
     /// Queues the triangles of `block` that are drawn.
     #[inline(always)]
     fn push<S: Simd>(&mut self, simd: S, block: &TriangleBlock, fates: Fates, brush: Brush<'a>) {
-        let mut left = fates.drawn;
-        while let Some(&[a, b, c, _]) = block.get(left.trailing_zeros() as usize) {
-            let (b, c) = if fates.reversed >> left.trailing_zeros() & 1 != 0 { (c, b) } else { (b, c) };
+        for lane in Bits(fates.drawn.into()) {
+            let [a, b, c, _] = block[lane];
+            let (b, c) = if fates.reversed >> lane & 1 != 0 { (c, b) } else { (b, c) };
             self.queue.push(&self.scratch.corners, [a, b, c], brush);
             if self.queue.count == 8 {
                 self.flush(simd);
             }
-            left &= left - 1;
         }
     }
 

@@ -2,6 +2,7 @@
 
 use wobble_core::asset::{Cluster, TriangleBlock};
 
+use crate::bits::Bits;
 use crate::vertex::{Corners, OUTSIDE};
 
 /// Each of the five planes adds at most one corner to a polygon.
@@ -33,18 +34,16 @@ struct Crossing {
 
 impl Fans {
     /// Clips the triangles of `block` that have a bit in `lanes`. Only the first `words` of the colours count.
-    pub fn new(corners: &mut Corners, block: &TriangleBlock, mut lanes: u8, near: i32, words: usize) -> Self {
+    pub fn new(corners: &mut Corners, block: &TriangleBlock, lanes: u8, near: i32, words: usize) -> Self {
         let mut fans = Self { triangles: Default::default(), triangle_count: 0, vertex_end: Cluster::MAX_VERTICES };
-        while let Some(triangle) = block.get(lanes.trailing_zeros() as usize) {
+        for triangle in Bits(lanes.into()).map(|lane| &block[lane]) {
             let mut polygon = Polygon { vertices: [0; _], count: 3 };
             polygon.vertices[..4].copy_from_slice(triangle);
-            let mut planes = triangle[..3].iter().fold(0, |any, &vertex| any | corners.snapped.at(vertex)) >> OUTSIDE;
-            while planes != 0 {
-                polygon = fans.clip(corners, &polygon, planes.trailing_zeros() as usize, near, words);
-                planes &= planes - 1;
+            let planes = triangle[..3].iter().fold(0, |any, &vertex| any | corners.snapped.at(vertex)) >> OUTSIDE;
+            for plane in Bits(planes as u64) {
+                polygon = fans.clip(corners, &polygon, plane, near, words);
             }
             fans.add(&polygon);
-            lanes &= lanes - 1;
         }
         fans
     }

@@ -26,6 +26,7 @@ macro_rules! three {
 
 mod arithmetic;
 mod band;
+mod bits;
 mod clip;
 mod coverage;
 mod crew;

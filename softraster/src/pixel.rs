@@ -8,6 +8,7 @@ use wobble_core::asset::{Assets, Rgb};
 use wobble_core::picture::Blend;
 use wobble_core::picture::frame::{Shading, Style};
 
+use crate::bits::Bits;
 use crate::lanes::{Eight, Halves, Words, apart, both, down, halves, load, tops, words};
 use crate::maps::Maps;
 use crate::scan::{BATCH, Scan};
@@ -161,20 +162,6 @@ impl Pixels<'_, '_> {
                 depths[1] = pairs.simd_lt(0).select(new[1], old[1]).to_array();
             }
         }
-    }
-}
-
-/// The indices of a word's set bits, from the lowest.
-struct Bits(u64);
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let lowest = std::num::NonZero::new(self.0)?.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(lowest as usize)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads sixteen texels at once.
 //!
-//! The loads are scalar: gather instructions are slower on the CPUs that were measured, and SSE2 and NEON have none.
+//! The loads are scalar: gather instructions are slower on Zen 5, and SSE2 and NEON have none.
 
 use fearless_simd::prelude::*;
 use wobble_core::asset::Texture;
@@ -62,7 +62,7 @@ impl<'a> Sampler<'a> {
     /// Locates and reads in one step.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, u: [Words<S>; 2], v: [Words<S>; 2]) -> Halves<S> {
-        // Indices come out of memory twice as fast as out of a vector.
+        // This keeps the indices in memory, where `read` is meant to find them, and not in a vector.
         std::hint::black_box(&self.locate(u, v)).read(u[0].simd)
     }
 }
@@ -73,7 +73,7 @@ impl Addresses<'_> {
         let mut found = [0; 16];
         for (pixel, found) in found.iter_mut().enumerate() {
             let index = self.indices[pixel & 1][pixel >> 1] as u32 as usize;
-            #[expect(unsafe_code, reason = "a check for each texel would cost a tenth of the frame")]
+            #[expect(unsafe_code, reason = "a check for each texel would add sixteen branches to the hottest loop")]
             // SAFETY: `locate` scales a fraction below 1 by each side, so the column and the row are in the texture.
             // A side of up to 4096 fits the signed halves that it multiplies, and a texture has width times height texels.
             let texel = unsafe { *self.texels.get_unchecked(index) };
