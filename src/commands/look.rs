@@ -102,6 +102,10 @@ impl Look {
 
     /// The camera that the options name, or else the subject's own.
     pub fn camera(&self, subject: &Subject, size: Size) -> Result<Camera> {
+        // Framing the subject walks its vertices, which two given points make needless.
+        if let (Some(eye), Some(target)) = (self.eye, self.target) {
+            return self.camera_at(subject, eye, target);
+        }
         let usual = subject.default_camera_with(self.fov, size);
         if self.eye.is_none() && self.target.is_none() {
             return Ok(usual);

@@ -55,7 +55,7 @@ impl Console {
                 self.history.dedup();
                 self.recalled = 0;
             }
-            Button::Tab => self.complete((Game::last_word_start(&self.typed), game.complete(&self.typed))),
+            Button::Tab => self.complete(Game::last_word_start(&self.typed), &game.complete(&self.typed)),
             Button::Up => self.recall(self.recalled + 1),
             Button::Down => self.recall(self.recalled.saturating_sub(1)),
             Button::PageUp => self.scrolled = (self.scrolled + PAGE).min(self.output.len().saturating_sub(1)),
@@ -70,7 +70,7 @@ impl Console {
     }
 
     /// Ends the word at `start` with as much as all of `words` share, and lists them if there are several.
-    fn complete(&mut self, (start, words): (usize, Vec<String>)) {
+    fn complete(&mut self, start: usize, words: &[String]) {
         let (Some(first), Some(last)) = (words.first(), words.last()) else { return };
         self.typed.truncate(start);
         self.typed.extend(first.chars().zip(last.chars()).take_while(|(a, b)| a == b).map(|(shared, _)| shared));
@@ -97,9 +97,9 @@ mod tests {
     #[test]
     fn completion_goes_as_far_as_the_words_agree() {
         let mut console = Console { typed: "get d".into(), ..Console::default() };
-        console.complete((4, vec!["door_locked".into(), "door_open".into()]));
+        console.complete(4, &["door_locked".into(), "door_open".into()]);
         assert_eq!((console.typed.as_str(), console.output[0].as_str()), ("get door_", "door_locked  door_open"));
-        console.complete((4, vec!["door_open".into()]));
+        console.complete(4, &["door_open".into()]);
         assert_eq!(console.typed, "get door_open ");
     }
 }

@@ -42,6 +42,8 @@ pub(super) struct Library<'a> {
     /// The archives that the map names and that exist, with their labels. They are read when a folder lacks a texture.
     wads: OnceCell<Result<Vec<(String, Wad)>>>,
     looks: FxHashMap<(String, bool), Look>,
+    /// The names in `textures/`, listed for the first suggestion.
+    beside: OnceCell<Vec<String>>,
     /// How many textures were found nowhere.
     missing: usize,
     pub textures: TextureSet,
@@ -50,8 +52,8 @@ pub(super) struct Library<'a> {
 
 impl<'a> Library<'a> {
     pub fn new(files: &'a dyn Files, path: &'a str, world: Keys<'a>, semantics: OwnSemantics) -> Self {
-        let (wads, looks, textures, materials) = Default::default();
-        Self { files, path, world, semantics, wads, looks, missing: 0, textures, materials }
+        let (wads, beside, looks, textures, materials) = Default::default();
+        Self { files, path, world, semantics, wads, looks, beside, missing: 0, textures, materials }
     }
 
     /// The material of a part that is not drawn, which only names its purpose.
@@ -125,7 +127,8 @@ impl<'a> Library<'a> {
         }
         self.missing += 1;
         let unknown = if self.missing <= MAX_SUGGESTIONS {
-            let beside = self.files.names(format!("{}/textures", parent(self.path)).trim_start_matches('/'));
+            let list = || self.files.names(format!("{}/textures", parent(self.path)).trim_start_matches('/'));
+            let beside = self.beside.get_or_init(list);
             let stems = beside.iter().filter_map(|file| Some(file.rsplit_once('.')?.0));
             names::unknown("texture", name, stems.chain(wads.iter().flat_map(|(_, wad)| wad.names())))
         } else {

@@ -87,6 +87,9 @@ mod tests {
         let sheet = Sheet { frames, clips, pixels_per_unit: None };
         let shown = |clip| (0..11).map(|tick| &sheet.frame_at(clip, tick).unwrap().name[..1]).collect::<String>();
         assert_eq!([shown(0), shown(1)], ["bbbaaaaaabb", "bbbaaaaaaaa"]);
-        assert_eq!((sheet.clip_named("walk"), sheet.frame_at(2, u64::MAX)), (Some(0), None));
+        assert_eq!(
+            (sheet.frame_named("b"), sheet.clip_named("walk"), sheet.frame_at(2, u64::MAX)),
+            (Some(1), Some(0), None)
+        );
     }
 }

@@ -103,9 +103,11 @@ impl<'a> Nearby<'a> {
                     (solid.owner, solid.layers, Affine { translation: solid.centre, ..blow.before })
                 }
             };
-            let hits = carrier != Some(owner) && self.filter.accepts(owner, layers);
+            if carrier == Some(owner) || !self.filter.accepts(owner, layers) {
+                continue;
+            }
             let Some((delta, _)) = carried(&blow.before, &now, at) else { continue };
-            if !hits || delta.longest() <= thinnest / 2 {
+            if delta.longest() <= thinnest / 2 {
                 continue;
             }
             let mut striker = Nearby::default();

@@ -59,11 +59,21 @@ impl TryFrom<Vec<String>> for Layers {
     }
 }
 
+fn names(layers: Layers) -> impl Iterator<Item = &'static str> {
+    (0..).zip(NAMES).filter(move |(bit, _)| layers.0 >> bit & 1 != 0).map(|(_, name)| name)
+}
+
+impl From<Layers> for Vec<String> {
+    fn from(layers: Layers) -> Self {
+        names(layers).map(String::from).collect()
+    }
+}
+
 /// With no list of strings in between, since the state hash does this for every collider in every tick.
 impl Serialize for Layers {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut list = serializer.serialize_seq(Some(self.0.count_ones() as usize))?;
-        for (_, name) in (0..).zip(NAMES).filter(|(bit, _)| self.0 >> bit & 1 != 0) {
+        for name in names(*self) {
             list.serialize_element(name)?;
         }
         list.end()

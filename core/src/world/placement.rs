@@ -109,11 +109,7 @@ impl World {
     pub fn mesh_parts(&self, entity: Entity) -> Vec<(&Geometry, Surface, Affine)> {
         let Some((shape, node)) = self.shape(entity) else { return Vec::new() };
         let model = &*shape.model;
-        let nodes: Vec<_> = match node {
-            Some(node) => model.nodes.get(node).map(|node| (node, Affine::IDENTITY)).into_iter().collect(),
-            None => model.nodes.iter().zip(model.rest_transforms()).collect(),
-        };
-        let parts = nodes.into_iter().flat_map(|(node, map)| node.parts.iter().map(move |part| (part, map)));
+        let parts = model.parts_at_rest(node);
         parts.map(|(part, map)| (&*model.geometry[part.geometry as usize], part.surface, map)).collect()
     }
 

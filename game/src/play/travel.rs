@@ -107,7 +107,9 @@ impl Game {
     /// Loads those of the files that the scene does not have yet.
     pub(super) fn load_named(&mut self, mut missing: Vec<(Topic, String)>) {
         let kit = &mut self.scenery.kit;
-        missing.retain(|(topic, name)| !kit.knows(*topic, name));
+        // Many entities may name one file, and a search for a missing one lists folders.
+        let mut seen = std::collections::BTreeSet::new();
+        missing.retain(|(topic, name)| !kit.knows(*topic, name) && seen.insert((*topic, name.clone())));
         if missing.is_empty() {
             return;
         }

@@ -6,8 +6,6 @@ mod demo;
 mod export;
 mod new;
 
-use std::fs::File;
-
 use crate::desk::{Desk, expect};
 
 impl Desk {
@@ -20,7 +18,6 @@ impl Desk {
 
     /// Records the playthrough of the game in `g` as `run.replay`.
     fn play_through(&self) {
-        let typed = File::open(self.path("g/playthrough.txt")).unwrap();
-        expect(self.wobble(&["repl", "g", "--record", "run.replay"]).stdin(typed), 0);
+        expect(&mut self.typing(&["repl", "g", "--record", "run.replay"], &self.read("g/playthrough.txt")), 0);
     }
 }

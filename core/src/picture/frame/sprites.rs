@@ -25,7 +25,7 @@ impl Frame {
         let opaque =
             shot.sprites.iter().filter(|sprite| sprite.blend == Blend::Opaque).map(|sprite| (sprite, Order::Sprite));
         let sorted = blended.iter().map(|&(behind, index)| (&shot.sprites[index as usize], Order::Blended(-behind)));
-        let level = Vec3 { y: Fixed::ZERO, ..view.to_view.rows[0] }.normalize().unwrap_or(Vec3::X);
+        let level = view.to_view.rows[0].flat().normalize().unwrap_or(Vec3::X);
         let upright = [level, Vec3::Y].map(|axis| view.to_clip * axis);
         let (mut run, mut shared, mut scale) = (QuadRun::new(self), None, SheetScale::default());
         for (sprite, order) in opaque.chain(sorted).filter(|(sprite, _)| sprite.pixels_per_unit > Fixed::ZERO) {
